@@ -1,0 +1,1 @@
+"""Altered views of a text: explicit ones rewrite words, implicit ones disturb tokens."""

@@ -1,0 +1,1 @@
+"""Reading files, dataset records and downloads."""

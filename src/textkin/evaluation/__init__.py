@@ -1,0 +1,1 @@
+"""Scores, run records, tables and figures. No other package reads true labels."""

@@ -1,0 +1,1 @@
+"""What methods read: term weights, neighbours and embeddings, each computed once."""

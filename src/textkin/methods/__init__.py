@@ -1,0 +1,1 @@
+"""The clustering methods. `registry` names them; `parts` holds what they share."""

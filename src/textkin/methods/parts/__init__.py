@@ -1,0 +1,1 @@
+"""Networks, losses, solvers and loops that several methods use."""

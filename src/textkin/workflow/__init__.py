@@ -1,0 +1,1 @@
+"""What the Snakemake rules call: settings, the plan of jobs, and the jobs."""
