@@ -37,7 +37,7 @@ class Draft(NamedTuple):
     rng: np.random.Generator
 
 
-class ContextualWordEmbsAug(naw.ContextualWordEmbsAug):  # type: ignore[misc]
+class ContextualWordEmbsAug(naw.ContextualWordEmbsAug):
     """nlpaug's contextual substitution, with one forward pass a text and edits made in the original string.
 
     The class keeps its parent's name because nlpaug hands over whole lists only to classes so named.

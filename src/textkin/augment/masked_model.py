@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from textkin.augment.vocabulary import whole_words
-from textkin.devices import reduced_precision
+from textkin.devices import compute_dtype
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class MaskedModel:
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         self.words = whole_words(self.tokenizer)
         self.mask_id: int = self.tokenizer.mask_token_id
-        self.network = AutoModelForMaskedLM.from_pretrained(name, dtype=reduced_precision(device) or torch.float32)
+        self.network = AutoModelForMaskedLM.from_pretrained(name, dtype=compute_dtype(device, "auto"))
         self.network.to(device).eval()
 
     def get_max_num_token(self) -> int:
