@@ -1,6 +1,7 @@
 """Errors that are the user's to fix, and help in wording them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -14,3 +15,23 @@ def unknown_name(kind: str, name: str, valid: Iterable[str]) -> TextkinError:
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0)
     offer = f" Did you mean '{nearest[0]}'? Valid names: {', '.join(choices)}." if nearest else ""
     return TextkinError(f"Unknown {kind} '{name}'.{offer}")
+
+
+class NotAvailable(TextkinError):
+    """A run cannot take place here, for want of a model or of raw texts. It is reported as not run."""
+
+
+class TrainingFailed(TextkinError):
+    """Training broke down numerically. The run is reported as failed."""
+
+
+@contextmanager
+def loading_model(name: str, error_type: type[TextkinError] = TextkinError) -> Iterator[None]:
+    """Word the model hub's many errors as one."""
+    try:
+        yield
+    except OSError as error:
+        raise error_type(
+            f"The model {name} could not be loaded. Check its name and the connection to the model hub, "
+            "or give a folder that holds it."
+        ) from error

@@ -1,0 +1,80 @@
+"""Validates the settings, and answers the rules' questions from the plan."""
+
+import shutil
+import sys
+
+from textkin.workflow.machine import claim
+from textkin.workflow.start import announcement, plain_errors, start
+
+files = start(config, Path(workflow.basedir), workflow.dag_settings.targets if workflow.dag_settings else ())
+plan = files.plan
+
+# Scripts read the mirror from `config`: as a parameter it would rerun downloads whose content it cannot change.
+config["mirror"] = plan.settings.mirror
+
+ACCELERATED = "../envs/cpu.yaml" if plan.device == "cpu" else "../envs/gpu.yaml"
+
+if workflow.is_main_process:
+    print(announcement(plan), file=sys.stderr)
+
+
+wildcard_constraints:
+    dataset=r"[\w-]+",
+    file=r"[^/]+",
+    feature=r"[\w-]+",
+    method=r"\w+(~[\w.-]+)?",
+    seeds=r"\d+-\d+",
+
+
+onstart:
+    with plain_errors():
+        claim(files.root)
+
+
+onsuccess:
+    shutil.rmtree(files.checkpoints, ignore_errors=True)
+    if files.page.exists():
+        print(f"Results: {files.page.absolute()}", file=sys.stderr)
+
+
+def growing(amount):
+    """A resource that doubles with each retry."""
+    return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
+
+
+def remote_file(wildcards):
+    return next(file for file in plan.records[wildcards.dataset].files if file.name == wildcards.file).model_dump()
+
+
+def feature_of(wildcards):
+    return plan.features[wildcards.dataset, wildcards.feature]
+
+
+def feature_inputs(wildcards):
+    return files.features(wildcards.dataset, feature_of(wildcards).needs())
+
+
+def feature_job(wildcards):
+    feature = feature_of(wildcards)
+    return files.job("feature", feature, device=plan.device if feature.stage in {"embed", "augment"} else "cpu")
+
+
+def cell_of(wildcards):
+    return plan.cells[wildcards.dataset, wildcards.method]
+
+
+def training_job(wildcards):
+    cell = cell_of(wildcards)
+    return files.job(
+        "train",
+        cell.method,
+        device=plan.device if cell.method.uses_gpu else "cpu",
+        checkpoints=str(files.checkpoints),
+        trace=plan.shown_in("curves", cell.dataset, cell.name),
+        mapped=plan.shown_in("maps", cell.dataset, cell.name),
+    )
+
+
+def complete_results(wildcards):
+    with plain_errors():
+        return files.complete_results()

@@ -1,0 +1,41 @@
+"""Features, each computed once a dataset and shared by every method that asks for it."""
+
+
+rule terms:
+    input:
+        corpus=files.corpus,
+        features=feature_inputs,
+    output:
+        files.feature("terms"),
+    log:
+        files.log("terms/{dataset}/{feature}"),
+    conda:
+        "../envs/cpu.yaml"
+    threads: plan.settings.threads
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(20),
+    params:
+        job=feature_job,
+    script:
+        "../scripts/feature.py"
+
+
+use rule terms as neighbours with:
+    output:
+        files.feature("neighbours"),
+    log:
+        files.log("neighbours/{dataset}/{feature}"),
+
+
+use rule terms as embed with:
+    output:
+        files.feature("embed"),
+    log:
+        files.log("embed/{dataset}/{feature}"),
+    conda:
+        ACCELERATED
+    resources:
+        mem_mb=growing(3000),
+        runtime=growing(60),
+        gpu=files.gpus(True),

@@ -1,0 +1,92 @@
+"""Tables, figures and the results page, and a target for each."""
+
+
+localrules:
+    page,
+    reference,
+
+
+for paper, contents in plan.reports.items():
+    for part, is_table in (("tables", True), ("figures", False)):
+        if files.exhibits(is_table, contents):
+
+            rule:
+                name:
+                    f"{paper}_{part}"
+                input:
+                    **files.records(contents, is_table),
+                    published=plan.config / "published.csv",
+                output:
+                    files.exhibits(is_table, contents),
+                log:
+                    files.log(f"{part}/{paper}"),
+                conda:
+                    "../envs/cpu.yaml"
+                threads: 1
+                resources:
+                    mem_mb=growing(1500),
+                    runtime=growing(10),
+                params:
+                    job=files.job("exhibits", contents, tables=is_table),
+                script:
+                    "../scripts/exhibits.py"
+
+
+rule page:
+    input:
+        rules.scores.output,
+        parts=files.exhibits(True) + files.exhibits(False),
+    output:
+        files.page,
+    log:
+        files.log("page"),
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        job=files.job("page", summary=plan.preset.summary, reports=[one.model_dump() for one in plan.reports.values()]),
+    script:
+        "../scripts/page.py"
+
+
+rule reference:
+    """Copies a complete run's records, scores, tables and figures to where they are kept in Git."""
+    input:
+        complete_results,
+    output:
+        files.root / "reference" / plan.preset_name / "provenance.json",
+    log:
+        files.log("reference"),
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        job=files.job("reference", results=str(files.out), repository=workflow.basedir),
+    script:
+        "../scripts/reference.py"
+
+
+rule tables:
+    input:
+        files.exhibits(True),
+
+
+rule figures:
+    input:
+        files.exhibits(False),
+
+
+# A plan whose only targets are papers covers just those, so the page is all that such a target needs.
+for paper in plan.papers:
+
+    rule:
+        name:
+            paper
+        input:
+            files.page,

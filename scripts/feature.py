@@ -1,0 +1,7 @@
+from textkin.features.base import Inputs
+from textkin.settings import restore
+from textkin.workflow.logs import logged
+
+with logged(snakemake.log[0]):
+    inputs = Inputs.from_files(snakemake.input.corpus, snakemake.input.features, snakemake.params.job["device"])
+    inputs.store(restore(snakemake.params.job), snakemake.output[0])

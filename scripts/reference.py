@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from textkin.workflow.logs import logged
+from textkin.workflow.reference import publish
+
+with logged(snakemake.log[0]):
+    job = snakemake.params.job
+    publish(snakemake.input, Path(job["results"]), Path(snakemake.output[0]), Path(job["repository"]))

@@ -1,0 +1,6 @@
+from textkin.workflow.logs import logged
+from textkin.workflow.train import train
+
+with logged(snakemake.log[0]):
+    files = snakemake.input.corpus, snakemake.input.features, snakemake.output[0]
+    train(snakemake.params.job, *files, snakemake.wildcards.seeds, snakemake.threads)

@@ -1,0 +1,96 @@
+"""Descriptions of a paper's tables and figures. They say which runs are needed, and how to show them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from textkin.settings import Settings
+
+Metric = Literal["acc", "nmi", "ari", "ami", "clusters", "seconds", "swing"]
+TABLE_FORMATS, FIGURE_FORMATS = ("csv", "md", "tex"), ("pdf", "png")
+
+
+class Arm(Settings):
+    """A row, line or bar: a method, perhaps with some settings changed."""
+
+    method: str
+    label: str = ""
+    settings: dict[str, Any] = {}
+    by_dataset: dict[str, dict[str, Any]] = {}
+    datasets: list[str] | None = None
+    group: str = ""
+    """Arms of one group share a colour, or the panel of a sweep."""
+    value: float | None = None
+    """The arm's place on a sweep's axis."""
+    runs: dict[str, str] = {}
+    """Dataset → the name of the run that fills the cell. The plan works this out."""
+
+    @property
+    def is_variant(self) -> bool:
+        return bool(self.settings or self.by_dataset)
+
+
+class Sweep(Settings):
+    method: str
+    setting: str
+    label: str
+    values: list[int | float]
+
+
+class Claim(Settings):
+    """That one arm scores above the best of some others."""
+
+    statement: str
+    higher: str
+    than: list[str]
+    """Arms are named by their method, and variants by their label."""
+    metrics: list[Metric] = ["acc"]
+    datasets: list[str] | None = None
+    margins: dict[str, float] = {}
+    """By how much, on the only datasets for which the claim is made."""
+
+
+class Exhibit(Settings):
+    kind: Literal["statistics", "scores", "published", "claims", "maps", "sweeps", "bars", "curves"]
+    title: str
+    note: str = ""
+    datasets: list[str] | None = None
+    """By default all of the paper's."""
+    arms: list[Annotated[Arm, BeforeValidator(lambda arm: {"method": arm} if isinstance(arm, str) else arm)]] = []
+    sweeps: list[Sweep] = []
+    claims: list[Claim] = []
+    metrics: list[Metric] = ["acc"]
+    columns: list[Literal["texts", "terms", "classes", "words", "vocabulary", "imbalance"]] = []
+    colour: Literal["clusters", "classes"] = "clusters"
+    open: bool = False
+    """Whether methods that the user names, but the paper lacks, get a row here."""
+
+    @property
+    def is_table(self) -> bool:
+        return self.kind in {"statistics", "scores", "published", "claims"}
+
+    def all_arms(self) -> list[Arm]:
+        return self.arms + [
+            Arm(method=one.method, label=f"{value:g}", settings={one.setting: value}, group=one.label, value=value)
+            for one in self.sweeps
+            for value in one.values
+        ]
+
+    @model_validator(mode="after")
+    def _has_columns(self) -> Self:
+        if self.kind == "statistics" and not self.columns:
+            raise ValueError("A table of statistics needs columns.")
+        return self
+
+
+class Report(Settings):
+    """One paper's exhibits, narrowed to the runs of a plan."""
+
+    name: str
+    title: str
+    summary: str
+    preset: str
+    paper_seeds: int
+    caveats: dict[str, str]
+    """By dataset."""
+    exhibits: dict[str, Exhibit]

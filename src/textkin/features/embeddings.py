@@ -1,0 +1,29 @@
+"""Sentence embeddings."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import PositiveInt
+
+from textkin.features.base import Feature, Inputs
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+HAPL_ENCODER = "sentence-transformers/distilbert-base-nli-stsb-mean-tokens"
+
+
+class Embeddings(Feature):
+    """An N×width array of the encoder's own sentence vectors."""
+
+    stage = "embed"
+    encoder: str
+    max_tokens: PositiveInt
+    precision: Literal["auto", "float32"] = "auto"
+
+    def texts(self, inputs: Inputs) -> list[str]:
+        return inputs.texts
+
+    def compute(self, inputs: Inputs) -> np.ndarray:
+        from textkin.features.encoder import Encoder
+
+        texts = self.texts(inputs)
+        return Encoder.frozen(self, inputs.device).embed(texts)

@@ -1,0 +1,57 @@
+"""Exact nearest neighbours, found in blocks of rows so that no N×N array exists."""
+
+from typing import Literal
+
+import numpy as np
+import scipy.sparse as sp
+from pydantic import PositiveInt
+
+from textkin.features.base import Feature, Inputs
+from textkin.features.terms import Tfidf
+
+BLOCK_CELLS = 2**23
+
+
+class TermNeighbours(Feature):
+    """An N×N sparse matrix of ones, whose row i marks text i and the k − 1 texts most like it."""
+
+    stage = "neighbours"
+    max_terms: PositiveInt
+    k: PositiveInt
+    similarity: Literal["cosine", "overlap"] = "cosine"
+    """`overlap` is |Sᵢ∩Sⱼ| / (|Sᵢ||Sⱼ|) for the term sets S."""
+
+    def needs(self) -> list[Feature]:
+        return [Tfidf(max_terms=self.max_terms)]
+
+    def compute(self, inputs: Inputs) -> sp.csr_array:
+        from sklearn.preprocessing import normalize
+
+        weights = inputs[self.needs()[0]]
+        if self.similarity == "overlap":
+            return neighbour_graph(normalize((weights != 0).astype(np.float32), "l1"), self.k)
+        return neighbour_graph(weights, self.k)
+
+
+def neighbour_graph(points: np.ndarray | sp.csr_array, k: int) -> sp.csr_array:
+    """Link each row to itself and to the k − 1 others with the largest inner product; ties go to the lower index."""
+    n = points.shape[0]
+    k, height = min(k, n), max(1, min(BLOCK_CELLS // n, n // 2))
+    transposed = sp.csr_array(points.T) if sp.issparse(points) else points.T
+    blocks = []
+    for start in range(0, n, height):
+        scores = points[start : start + height] @ transposed
+        scores = scores.toarray() if sp.issparse(scores) else scores
+        rows = np.arange(len(scores))
+        scores[rows, start + rows] = np.inf
+        blocks.append(_largest(scores, k))
+    return sp.csr_array((np.ones(n * k, np.float32), np.concatenate(blocks), np.arange(0, n * k + 1, k)), shape=(n, n))
+
+
+def _largest(scores: np.ndarray, k: int) -> np.ndarray:
+    """The columns of each row's k largest entries, row after row."""
+    bar = np.partition(scores, -k, axis=1)[:, -k, None]
+    rows, columns = np.nonzero(scores >= bar)
+    ranked = np.lexsort((-scores[rows, columns], rows))
+    best = columns[ranked][np.searchsorted(rows, np.arange(len(scores)))[:, None] + np.arange(k)]
+    return np.sort(best).ravel()

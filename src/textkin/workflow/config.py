@@ -1,0 +1,88 @@
+"""The workflow's settings, and the preset and paper files under `config/`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
+
+from textkin.corpus.records import UserCorpus
+from textkin.errors import TextkinError
+from textkin.evaluation.exhibits import Exhibit
+from textkin.settings import Settings
+
+Kind = TypeVar("Kind", bound=Settings)
+MethodSettings = dict[str, dict[str, Any]]
+
+
+def _file_name(name: str) -> str:
+    if not (name.isascii() and name.replace("_", "").replace("-", "").isalnum()):
+        raise TextkinError(f"'{name}' will be a folder's name, so use only letters, digits, '_' and '-'.")
+    return name
+
+
+def _as_list(names: Any) -> Any:
+    return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
+
+
+class WorkflowSettings(Settings):
+    preset: str | None = None
+    """`demo`, `cpu` or `paper`. By default `paper` with a usable GPU, otherwise `cpu`."""
+    datasets: Names | None = None
+    """Run on these alone. By default the preset's datasets or, if there are `corpora`, those."""
+    methods: Names | None = None
+    """Run these alone. If `datasets` or `corpora` are named too, each method runs on each, whatever its paper."""
+    seeds: PositiveInt | None = None
+    """How many seeds, counted from 0, for every method. By default the preset's."""
+    variants: bool | None = None
+    """Whether to run the sweeps and other variants of methods. By default yes, unless `methods` is given."""
+    corpora: dict[Annotated[str, AfterValidator(_file_name)], UserCorpus] = {}
+    """Your own files, by name."""
+    method_settings: MethodSettings = {}
+    """Method → setting → value. These override the preset's."""
+    mirror: str | None = None
+    """A URL or folder that replaces the download host. By default the variable `TEXTKIN_MIRROR`."""
+    device: Literal["auto", "cpu", "cuda"] | None = None
+    """By default the preset's: `cpu`, and `auto` for `paper`. `cuda` fails where no GPU works."""
+    threads: PositiveInt = 1
+    """Threads of a numerical job. One a job uses the cores best, and keeps results independent of `--cores`."""
+    results: Path = Path("results")
+    """The folder for everything that the workflow writes."""
+
+
+class Preset(Settings):
+    summary: str
+    device: Literal["auto", "cpu"]
+    seeds: PositiveInt
+    seeds_by_method: dict[str, PositiveInt] = {}
+    variant_seeds: int = Field(ge=0)
+    """With 0, variants run only on request."""
+    example: str | None = None
+    """A dataset that takes the place of all the papers' own."""
+    methods: list[str] | None = None
+    method_settings: MethodSettings = {}
+
+
+class Paper(Settings):
+    title: str
+    summary: str
+    datasets: list[str]
+    by_dataset: dict[str, MethodSettings] = {}
+    """Settings that the paper itself states for single datasets."""
+    exhibits: dict[str, Exhibit]
+
+
+def read_yaml(path: Path) -> Any:
+    """Top-level keys that begin with a dot only hold anchors."""
+    try:
+        content = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.YAMLError as error:
+        raise TextkinError(f"{path} is not valid YAML: {error}") from error
+    return {key: value for key, value in content.items() if not key.startswith(".")}
+
+
+def read_folder(kind: type[Kind], folder: Path) -> dict[str, Kind]:
+    return {path.stem: kind.parse(read_yaml(path), str(path)) for path in sorted(folder.glob("*.yaml"))}

@@ -1,0 +1,103 @@
+"""The files, parameters and resources of each job of a plan."""
+
+from pathlib import Path
+from typing import Any
+
+from textkin.corpus.records import UserCorpus
+from textkin.errors import TextkinError
+from textkin.evaluation.exhibits import FIGURE_FORMATS, TABLE_FORMATS, Report
+from textkin.features.base import Feature
+from textkin.fingerprint import fingerprint
+from textkin.settings import Settings
+from textkin.workflow.plan import Plan
+
+
+class Layout:
+    def __init__(self, plan: Plan, scripts: Path) -> None:
+        self.plan, self.scripts = plan, scripts
+        self.root = plan.settings.results
+        self.out = self.root / plan.preset_name
+        self.download = str(self.root / "data/{dataset}/downloads/{file}")
+        self.built = str(self.root / "data/{dataset}/{dataset}.csv.gz")
+        self.corpus = str(self.root / "data/{dataset}/corpus.npz")
+        self.labels = str(self.root / "data/{dataset}/labels.json")
+        self.fit = str(self.out / "fits/{dataset}/{method}/seeds-{seeds}.npz")
+        self.run = str(self.out / "runs/{dataset}/{method}.jsonl")
+        self.map = str(self.out / "runs/{dataset}/maps/{method}.jsonl")
+        self.facts = str(self.out / "runs/{dataset}/dataset.json")
+        self.checkpoints = self.out / "checkpoints"
+        self.page = self.out / "index.html"
+
+    def log(self, name: str) -> str:
+        return str(self.out / "logs" / f"{name}.log")
+
+    def code(self, script: str, settings: Settings | None = None) -> str:
+        """The fingerprint of a script and, if it is handed a method or feature, of that one's code."""
+        return fingerprint(self.scripts / f"{script}.py", *([settings.describe()["type"]] if settings else []))
+
+    def job(self, script: str, settings: Settings | None = None, **values: Any) -> dict[str, Any]:
+        """A job's parameters, as plain values that Snakemake can compare between runs."""
+        return {"code": self.code(script, settings), **(settings.describe() if settings else {}), **values}
+
+    def sources(self, dataset: str) -> list[str]:
+        source = self.plan.sources[dataset]
+        if isinstance(source, UserCorpus):
+            return sorted(str(path) for path in [source.path, *source.path.rglob("*")] if path.is_file())
+        if source.bundled:
+            return [str(self.plan.config / source.bundled)]
+        downloads = [self.download.format(dataset=dataset, file=file.name) for file in source.files]
+        return downloads or [self.built.format(dataset=dataset)]
+
+    def feature(self, stage: str) -> str:
+        return str(self.out / "features/{dataset}" / stage / "{feature}.npz")
+
+    def features(self, dataset: str, features: list[Feature]) -> list[str]:
+        return sorted({self.feature(one.stage).format(dataset=dataset, feature=one.name) for one in features})
+
+    def fits(self, dataset: str, method: str) -> list[str]:
+        blocks = self.plan.cells[dataset, method].blocks
+        return [self.fit.format(dataset=dataset, method=method, seeds=block) for block in blocks]
+
+    def runs(self) -> list[str]:
+        return [self.run.format(dataset=dataset, method=method) for dataset, method in self.plan.cells]
+
+    def records(self, report: Report, tables: bool) -> dict[str, list[str]]:
+        """The record files that a paper's tables, or else its figures, are built from."""
+        found: dict[str, set[str]] = {"runs": set(), "maps": set(), "facts": set()}
+        for exhibit in report.exhibits.values():
+            if exhibit.is_table == tables:
+                found["facts"] |= {self.facts.format(dataset=dataset) for dataset in exhibit.datasets or []}
+                for dataset, method in (run for arm in exhibit.arms for run in arm.runs.items()):
+                    found["runs"].add(self.run.format(dataset=dataset, method=method))
+                    if exhibit.kind == "maps":
+                        found["maps"].add(self.map.format(dataset=dataset, method=method))
+        return {kind: sorted(paths) for kind, paths in found.items()}
+
+    def exhibits(self, tables: bool, *reports: Report) -> list[str]:
+        """The files of the tables, or else the figures, of some papers; by default of all."""
+        folder, formats = ("tables", (*TABLE_FORMATS, "html")) if tables else ("figures", (*FIGURE_FORMATS, "html"))
+        return [
+            str(self.out / folder / f"{name}.{suffix}")
+            for report in reports or self.plan.reports.values()
+            for name, exhibit in report.exhibits.items()
+            if exhibit.is_table == tables
+            for suffix in formats
+        ]
+
+    def gpus(self, wanted: bool) -> int:
+        return int(wanted and self.plan.device != "cpu")
+
+    def complete_results(self) -> list[str]:
+        """What `results/reference` receives. Only a whole preset, as configured, may stand there."""
+        settings = self.plan.settings
+        narrowing = ("datasets", "methods", "seeds", "variants", "corpora", "method_settings")
+        if given := [key for key in narrowing if getattr(settings, key) not in (None, {})]:
+            raise TextkinError(f"The reference holds complete runs only. Run it without setting {', '.join(given)}.")
+        records = [self.records(report, tables) for report in self.plan.reports.values() for tables in (True, False)]
+        shown = [path for path in self.exhibits(True) + self.exhibits(False) if not path.endswith(".html")]
+        listed = {path for group in records for paths in group.values() for path in paths}
+        return [
+            *(str(self.out / name) for name in ("index.html", "scores.csv", "variants.csv")),
+            *shown,
+            *sorted(listed),
+        ]

@@ -1,0 +1,180 @@
+"""From settings to the list of runs, features and exhibits. Every name and value is checked here, before any job."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from textkin.corpus.records import DatasetRecord, UserCorpus
+from textkin.errors import TextkinError, unknown_name
+from textkin.evaluation.exhibits import Arm, Exhibit, Report
+from textkin.features.base import Feature
+from textkin.features.terms import Tfidf
+from textkin.methods import registry
+from textkin.methods.base import Method, TermMethod
+from textkin.workflow.config import Paper, Preset, WorkflowSettings, read_folder, read_yaml
+from textkin.workflow.machine import has_usable_gpu
+
+SEEDS_IN_A_QUICK_JOB = 10
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One configured method on one dataset, with all its seeds."""
+
+    dataset: str
+    name: str
+    method: Method
+    seeds: int
+    paper_settings: dict[str, Any]
+
+    @property
+    def blocks(self) -> list[str]:
+        """The seeds of each job, as `first-last`."""
+        size = SEEDS_IN_A_QUICK_JOB if self.method.quick else 1
+        return [f"{first}-{min(first + size, self.seeds) - 1}" for first in range(0, self.seeds, size)]
+
+
+class Plan:
+    def __init__(self, settings: WorkflowSettings, config: Path, targets: Iterable[str] = ()) -> None:
+        """`config` is the folder of that name. If all `targets` are papers, the plan covers only those."""
+        self.settings, self.config = settings, config
+        self.presets, self.papers = read_folder(Preset, config / "presets"), read_folder(Paper, config / "papers")
+        records = read_yaml(config / "datasets.yaml").items()
+        self.records = {name: DatasetRecord.parse(record, f"the record of {name}") for name, record in records}
+        self.sources: dict[str, DatasetRecord | UserCorpus] = {**self.records, **settings.corpora}
+        self._check_names()
+        self.preset_name = settings.preset or ("paper" if settings.device != "cpu" and has_usable_gpu() else "cpu")
+        self.preset = self.presets[self.preset_name]
+        self.device = settings.device or self.preset.device
+        self.cells: dict[tuple[str, str], Cell] = {}
+        asked = set(targets)
+        names = sorted(asked) if asked and asked <= set(self.papers) else list(self.papers)
+        self.reports = {name: report for name in names if (report := self._report(name))}
+        if not self.cells:
+            raise TextkinError(
+                f"These datasets and methods leave nothing to run for {' and '.join(names)} "
+                f"in the preset {self.preset_name}. Name both `datasets` and `methods`, or neither."
+            )
+        self.datasets = list(dict.fromkeys(dataset for dataset, _ in self.cells))
+        self.features = {
+            (cell.dataset, feature.name): feature
+            for cell in self.cells.values()
+            for feature in _with_prerequisites([*cell.method.needs(), self.tfidf(cell.dataset)])
+        }
+
+    def tfidf(self, dataset: str) -> Tfidf:
+        return Tfidf(max_terms=self._terms(dataset) or TermMethod.model_fields["max_terms"].default)
+
+    def shown_in(self, kind: str, dataset: str, name: str) -> bool:
+        """Whether an exhibit of that kind could show the run, however this plan is narrowed."""
+        return any(
+            arm.method == name and (dataset in (exhibit.datasets or [dataset]) or dataset == self.preset.example)
+            for paper in self.papers.values()
+            for exhibit in paper.exhibits.values()
+            for arm in exhibit.arms
+            if exhibit.kind == kind
+        )
+
+    def _check_names(self) -> None:
+        settings = self.settings
+        for kind, names, valid in (
+            ("preset", [settings.preset] if settings.preset else [], self.presets),
+            ("dataset", settings.datasets or [], self.sources),
+            ("method", settings.methods or [], registry.METHODS),
+        ):
+            for name in names:
+                if name not in valid:
+                    raise unknown_name(kind, name, valid)
+        for name, changes in settings.method_settings.items():
+            registry.create(name, **changes)
+        if taken := set(settings.corpora) & set(self.records):
+            raise TextkinError(f"'{min(taken)}' is the name of a benchmark set. Give your corpus another name.")
+
+    def _terms(self, dataset: str) -> int | None:
+        return self.records[dataset].terms if dataset in self.records else None
+
+    def _datasets(self, name: str) -> list[str]:
+        """A named dataset belongs to the paper that lists it or that its corpus entry names; failing that, the first."""
+        own = [self.preset.example] if self.preset.example else self.papers[name].datasets
+        corpora = self.settings.corpora
+
+        def belongs(dataset: str) -> bool:
+            if dataset in corpora:
+                return corpora[dataset].paper == name
+            homes = [other for other, paper in self.papers.items() if dataset in paper.datasets]
+            return dataset in own or name == [*homes, *self.papers][0]
+
+        return list(dict.fromkeys(filter(belongs, self.settings.datasets or list(corpora) or own)))
+
+    def _report(self, name: str) -> Report | None:
+        paper, datasets = self.papers[name], self._datasets(name)
+        own = {arm.method for exhibit in paper.exhibits.values() for arm in exhibit.arms}
+        guests = [method for method in self.settings.methods or [] if method not in own]
+        if not (self.settings.datasets or self.settings.corpora) or datasets == [self.preset.example]:
+            listed = {arm.method for other in self.papers.values() for e in other.exhibits.values() for arm in e.arms}
+            guests = [method for method in guests if method not in listed]
+        narrowed = {key: self._narrow(exhibit, datasets, guests) for key, exhibit in paper.exhibits.items()}
+        if not any(exhibit.arms for exhibit in narrowed.values()):
+            return None
+        return Report(
+            name=name,
+            title=paper.title,
+            summary=paper.summary,
+            preset=self.preset_name,
+            paper_seeds=self.presets["paper"].seeds,
+            caveats={key: self.records[key].caveat for key in datasets if key in self.records},
+            exhibits={key: one for key, one in narrowed.items() if one.arms or one.kind == "statistics"},
+        )
+
+    def _narrow(self, exhibit: Exhibit, datasets: Sequence[str], guests: Sequence[str]) -> Exhibit:
+        """Keep the arms and datasets that are asked for, and plan their runs."""
+
+        def among(wanted: Sequence[str] | None, offered: Sequence[str]) -> list[str]:
+            return [name for name in offered if name in (wanted or offered) or name == self.preset.example]
+
+        settings, shown = self.settings, among(exhibit.datasets, datasets)
+        methods = settings.methods or self.preset.methods or registry.METHODS
+        variants = settings.variants
+        if variants is None:
+            variants = self.preset.variant_seeds > 0 and not settings.methods
+        if not variants and any(arm.is_variant for arm in exhibit.all_arms()) and exhibit.kind != "claims":
+            return exhibit.model_copy(update={"arms": []})
+        arms = []
+        for arm in exhibit.all_arms() + [Arm(method=method) for method in guests if exhibit.open]:
+            title = registry.entry(arm.method).title
+            if arm.method in methods and (variants or not arm.is_variant):
+                runs = {dataset: self._plan_cell(dataset, arm) for dataset in among(arm.datasets, shown)}
+                arms += [arm.model_copy(update={"label": arm.label or title, "runs": runs})] if runs else []
+        return exhibit.model_copy(update={"datasets": shown, "arms": arms, "sweeps": []})
+
+    def _plan_cell(self, dataset: str, arm: Arm) -> str:
+        changes = arm.settings | arm.by_dataset.get(dataset, {})
+        own = self.settings.method_settings.get(arm.method, {})
+        usual = self._method(self.preset, dataset, arm.method, own).model_dump(mode="json")
+        method = self._method(self.preset, dataset, arm.method, own | changes)
+        values = method.model_dump(mode="json")
+        differing = "-".join(f"{key}-{values[key]}" for key in sorted(changes) if values[key] != usual[key])
+        name = arm.method + ("~" + "-".join(re.findall(r"[\w.]+", differing)) if differing else "")
+        seeds = self.preset.seeds_by_method.get(arm.method, self.preset.seeds)
+        seeds = self.settings.seeds or (max(1, self.preset.variant_seeds) if differing else seeds)
+        full = self._method(self.presets["paper"], dataset, arm.method, changes).model_dump(mode="json")
+        reduced = {key: value for key, value in full.items() if value != values[key]}
+        self.cells[dataset, name] = Cell(dataset, name, method, seeds, reduced)
+        return name
+
+    def _method(self, preset: Preset, dataset: str, name: str, changes: dict[str, Any]) -> Method:
+        """Later layers win: the dataset's record, the paper, the preset, then `changes`."""
+        entry, values = registry.entry(name), {}
+        if self._terms(dataset) and "max_terms" in entry.method.model_fields and "max_terms" not in entry.settings:
+            values["max_terms"] = self._terms(dataset)
+        for paper in self.papers.values():
+            values |= paper.by_dataset.get(dataset, {}).get(name, {})
+        return registry.create(name, **values | preset.method_settings.get(name, {}) | changes)
+
+
+def _with_prerequisites(features: Iterable[Feature]) -> Iterator[Feature]:
+    for feature in features:
+        yield feature
+        yield from _with_prerequisites(feature.needs())
