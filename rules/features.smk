@@ -39,3 +39,9 @@ use rule terms as embed with:
         mem_mb=growing(3000),
         runtime=growing(60),
         gpu=files.gpus(True),
+
+
+rule features:
+    """Stops before training, with every view and feature cached."""
+    input:
+        [path for (dataset, _), feature in plan.features.items() for path in files.features(dataset, [feature])],

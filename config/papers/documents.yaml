@@ -1,29 +1,75 @@
+# The CGFN paper's tables and figures. The fields are those of textkin.workflow.config.Paper.
 title: "Documents: CGFN"
 summary: >-
   The experiments of Shen, Huang, Xue and Bai on the contrastive Gaussian fusion network. Two of their four corpora
-  cannot be had, so stand-ins run under their own names.
+  are replaced by stand-ins, which run under their own names.
 datasets: [bbc, arxiv_abstracts3, bbcsport, reuters_r8_top4]
 
-.slower: &slower
-  cgfn: &rate {learning_rate: 5.0e-4}
-  cgfn_c: *rate
-  cgfn_r: *rate
-  cgfn_f: *rate
-  vae: *rate
+.slower: &slower {cgfn: &rate {learning_rate: 5.0e-4}, cgfn_c: *rate, cgfn_r: *rate, cgfn_f: *rate, vae: *rate}
+.baselines: &baselines [kmeans, lda, ae, idec, dcec, vae, vade, vgae, sdcn, sdcms, dsedc, sedcn]
+.all: &all [kmeans, lda, ae, idec, dcec, vae, vade, vgae, sdcn, sdcms, dsedc, sedcn, cgfn_f, cgfn_r, cgfn_c, cgfn]
+.metrics: &metrics [acc, nmi, ari]
 
 by_dataset:
   bbc: *slower
   reuters10k:
     <<: *slower
+    vgae: {neighbours: 3}
+    sdcn: &reuters_graph {neighbours: 3, learning_rate: 1.0e-4}
+    sdcms: *reuters_graph
+    dsedc: *reuters_graph
+    sedcn: *reuters_graph
 
 exhibits:
+  cgfn_table1:
+    kind: statistics
+    title: "Table 1: the corpora"
+    columns: [texts, terms, classes]
   cgfn_table2:
     kind: scores
-    title: Clustering scores
-    metrics: [acc, nmi, ari]
+    title: "Table 2: CGFN and its baselines"
+    note: The paper has no row for a sentence encoder.
+    metrics: *metrics
     open: true
-    arms: [kmeans, vae, cgfn]
+    arms: [kmeans, lda, ae, idec, dcec, vae, vade, vgae, sdcn, sdcms, dsedc, sedcn, cgfn, kmeans_encoder]
+  cgfn_table3:
+    kind: scores
+    title: "Table 3: ablations"
+    note: >-
+      CGFN-c has no clustering stage; CGFN-r also has β = 1; CGFN-f also lacks the neighbour view and the
+      contrastive term.
+    metrics: *metrics
+    arms: [cgfn_f, cgfn_r, cgfn_c, cgfn]
+  cgfn_published:
+    kind: published
+    title: Measured beside published scores
+    metrics: *metrics
+    arms: *all
+  cgfn_claims:
+    kind: claims
+    title: The paper's claims
+    arms: *all
+    claims:
+      - {statement: CGFN leads in NMI, higher: cgfn, than: *baselines, metrics: [nmi]}
+      - statement: Its lead is as large as published
+        higher: cgfn
+        than: *baselines
+        metrics: [nmi]
+        margins: {bbc: 11.73, abstract: 2.81, bbcsport: 17.50, reuters10k: 3.50}
+      - {statement: The clustering stage helps, higher: cgfn, than: [cgfn_c], metrics: *metrics}
+      - {statement: β = 0.1 helps, higher: cgfn_c, than: [cgfn_r], metrics: *metrics}
+      - {statement: The neighbour view helps, higher: cgfn_r, than: [cgfn_f], metrics: *metrics}
   cgfn_figure3:
     kind: maps
-    title: t-SNE of the latent means, coloured by cluster
+    title: "Figure 3: t-SNE of the latent means, coloured by cluster"
     arms: [vae, cgfn]
+  cgfn_sensitivity:
+    kind: sweeps
+    title: Sensitivity to k, α and β
+    note: The paper has no such study. The sweeps describe; no default was chosen from them.
+    datasets: [bbcsport]
+    metrics: [acc, nmi]
+    sweeps:
+      - {method: cgfn, setting: neighbours, label: Neighbours k, values: [1, 10, 25, 50, 100]}
+      - {method: cgfn, setting: alpha, label: Contrastive weight α, values: [0, 0.01, 0.1, 1, 10]}
+      - {method: cgfn, setting: beta, label: Prior weight β, values: [0, 0.01, 0.1, 1, 10]}

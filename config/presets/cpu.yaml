@@ -2,3 +2,20 @@ summary: All benchmark sets, whole, with a frozen encoder and fewer seeds and st
 device: cpu
 seeds: 3
 variant_seeds: 1
+
+.encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
+.frozen: &frozen {<<: *encoder, finetune: false, max_steps: 1000}
+.hapl: &hapl {<<: *frozen, warmup_steps: 200}
+
+method_settings:
+  sbert: *encoder
+  sccl: {<<: *frozen, views: [rb0.1, be0.1]}
+  rstc: *hapl
+  pota: *hapl
+  hapl: *hapl
+  rstc_plus: *hapl
+  hapl_minus: *hapl
+  hapl_noaug: *hapl
+  cl: *hapl
+  ot_uniform: *hapl
+  ot_ma: *hapl

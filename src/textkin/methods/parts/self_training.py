@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from textkin.methods.base import Clustering
 from textkin.methods.parts.kmeans import kmeans
-from textkin.methods.parts.schedules import SelfTraining
+from textkin.methods.parts.settings import SelfTraining
 from textkin.methods.parts.trainer import Stage, Terms, Trainer, adam, steps_an_epoch
 
 log = logging.getLogger(__name__)

@@ -88,8 +88,8 @@ class Trainer:
             self.run.snapshots.append(Snapshot(step, seconds, labels()))
             self.run.extra_seconds -= self.seconds - seconds
 
-    def optimise(self, stage: Stage) -> None:
-        """Run a stage to its end, or on from its last checkpoint."""
+    def optimise(self, stage: Stage) -> int:
+        """Run a stage to its end, from its last checkpoint if there is one. Returns the number of steps taken."""
         seed, folder = self.seed(stage.name), self.run.checkpoints
         path = folder / f"unfinished-{digest([self.run.key, self.run.seed, stage.name])}.pt" if folder else None
         saved = checkpoints.load(path)
@@ -118,6 +118,7 @@ class Trainer:
         self.run.notes[f"{stage.name} steps"] = step
         if path:
             path.unlink(missing_ok=True)
+        return step
 
     def pretrain(self, stage: Stage, identity: Any) -> None:
         """`optimise`, unless a run with the same seed and `identity` (data, settings, code) has left its weights."""

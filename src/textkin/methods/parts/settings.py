@@ -1,8 +1,17 @@
-"""Settings that methods with a self-training stage have in common."""
+"""Groups of settings that several methods have in common."""
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from textkin.methods.base import NeuralMethod
+
+
+class Autoencoding(NeuralMethod):
+    widths: tuple[PositiveInt, ...] = Field((500, 500, 2000), min_length=1)
+    """The encoder's hidden layers; the decoder mirrors them."""
+    latent: PositiveInt = 10
+    pretrain_epochs: NonNegativeInt = 30
+    pretrain_batch_size: PositiveInt = 256
+    pretrain_rate: PositiveFloat = 1e-3
 
 
 class SelfTraining(NeuralMethod):

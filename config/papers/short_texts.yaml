@@ -1,0 +1,146 @@
+# The HAPL paper's tables and figures. The fields are those of textkin.workflow.config.Paper.
+title: "Short texts: HAPL"
+summary: >-
+  A reconstruction of the experiments of Xu, Yan et al. on hybrid augmentation and pseudo-label supervision, made
+  without the paper's equations and scores. Every score is that of the label-free stopping point.
+datasets: [agnews, searchsnippets, stackoverflow, biomedical, googlenews_ts, googlenews_t, googlenews_s, tweet]
+
+.baselines: &baselines [bow, tfidf, stc2_lpi, self_train, sbert, sccl, rstc, pota]
+.all: &all [bow, tfidf, stc2_lpi, self_train, sbert, sbert_distilbert, sccl, rstc, pota, hapl]
+.three: &three [stackoverflow, googlenews_t, tweet]
+.augmented: &augmented [stackoverflow, biomedical, googlenews_t]
+.timed: &timed [searchsnippets, stackoverflow, biomedical, googlenews_ts, googlenews_t, googlenews_s]
+.single: &single {method: hapl, group: One strategy, datasets: *augmented}
+.hybrid: &hybrid {method: hapl, group: Hybrid, datasets: *augmented}
+.strategies:
+  - &be {<<: *single, label: be0.1, settings: {views: [be0.1, be0.1]}}
+  - &rb {<<: *single, label: rb0.1, settings: {views: [rb0.1, rb0.1]}}
+  - &eda {<<: *single, label: eda0.1, settings: {views: [eda0.1, eda0.1]}}
+  - &bt {<<: *single, label: bt0.1, settings: {views: [bt0.1, bt0.1]}}
+  - &tr1 {<<: *single, label: tr0.1, settings: {views: [tr0.1, tr0.1]}}
+  - &tr3 {<<: *single, label: tr0.3, settings: {views: [tr0.3, tr0.3]}}
+  - &te {<<: *single, label: te0.1, settings: {views: [te0.1, te0.1]}}
+
+exhibits:
+  hapl_table1:
+    kind: statistics
+    title: "Table 1: the datasets"
+    columns: [texts, classes, words, vocabulary, imbalance]
+  hapl_table2:
+    kind: scores
+    title: "Table 2: HAPL and its baselines"
+    metrics: [acc, nmi, ari, ami]
+    open: true
+    arms: *all
+  hapl_table3:
+    kind: scores
+    title: "Table 3: ablations"
+    note: >-
+      RSTC+ is RSTC with hybrid views, and so also HAPL without prototypes. HAPL- is HAPL with RSTC's views.
+      The last four rows are ours.
+    arms: [rstc, rstc_plus, hapl_minus, hapl, hapl_noaug, cl, ot_uniform, ot_ma]
+  hapl_oracle:
+    kind: scores
+    title: "Oracle: per-dataset settings"
+    note: >-
+      The oracle row takes RSTC's ε2, W and M for each dataset, which follow its true class sizes. It is not
+      comparable with a method that has one setting for all.
+    arms:
+      - hapl
+      - method: hapl
+        label: HAPL, oracle
+        by_dataset:
+          agnews: {balance: 0.1, refreshes: 110}
+          searchsnippets: {balance: 0.01, refreshes: 74}
+          stackoverflow: &even {balance: 0.1, warmup_steps: 0, refreshes: 50}
+          biomedical: *even
+          googlenews_ts: &uneven {balance: 0.001, refreshes: 82}
+          googlenews_t: *uneven
+          googlenews_s: *uneven
+          tweet: {balance: 0.001, warmup_steps: 0, refreshes: 110}
+  hapl_published:
+    kind: published
+    title: Measured beside published scores
+    note: We have no published scores for HAPL, RSTC or POTA.
+    metrics: [acc, nmi]
+    arms: [tfidf, stc2_lpi, self_train, sccl]
+  hapl_claims:
+    kind: claims
+    title: The paper's claims
+    arms: [bow, tfidf, stc2_lpi, self_train, sbert, sccl, rstc, pota, hapl, rstc_plus, hapl_minus, ot_uniform, ot_ma,
+           *be, *rb, *eda, *bt, *tr1, *tr3, *te]
+    claims:
+      - {statement: HAPL leads, higher: hapl, than: *baselines}
+      - {statement: BOW and TF-IDF are weak, higher: sbert, than: [bow, tfidf]}
+      - {statement: Hybrid views help RSTC, higher: rstc_plus, than: [rstc]}
+      - {statement: Hybrid views help HAPL, higher: hapl, than: [hapl_minus]}
+      - statement: The hybrid beats each single strategy
+        higher: hapl
+        than: [be0.1, rb0.1, eda0.1, bt0.1, tr0.1, tr0.3, te0.1]
+      - {statement: Adaptive transport scores higher, higher: hapl, than: [ot_uniform, ot_ma], datasets: *three}
+      - statement: Fixed shares merge clusters
+        higher: hapl
+        than: [ot_ma]
+        metrics: [clusters]
+        datasets: *three
+      - {statement: Prototypes add stability, higher: rstc_plus, than: [hapl], metrics: [swing], datasets: [googlenews_ts]}
+      - {statement: HAPL is faster than POTA, higher: pota, than: [hapl], metrics: [seconds], datasets: *timed}
+  hapl_figure2:
+    kind: sweeps
+    title: "Figure 2: the pull towards equal shares"
+    note: The default is 0.2 / K. The sweeps describe; no default was chosen from them.
+    datasets: *three
+    sweeps:
+      - {method: hapl, setting: balance, label: Balance ε2, values: [1.0e-4, 1.0e-3, 0.01, 0.1, 1]}
+  hapl_figure3:
+    kind: sweeps
+    title: "Figure 3: the weights of the losses"
+    datasets: *three
+    sweeps:
+      - {method: hapl, setting: instance_weight, label: Instance weight η, values: [0, 1, 5, 10, 20, 50]}
+      - {method: hapl, setting: prototype_weight, label: Prototype weight λ, values: [0, 0.1, 0.5, 1, 5]}
+  hapl_figure4:
+    kind: maps
+    title: "Figure 4: t-SNE of the embeddings, coloured by true class"
+    datasets: [agnews]
+    colour: classes
+    arms: [sbert, cl, hapl_noaug, hapl]
+  hapl_figure5:
+    kind: bars
+    title: "Figure 5: ten augmentation strategies"
+    datasets: *augmented
+    arms:
+      - *be
+      - *rb
+      - *eda
+      - *bt
+      - *tr1
+      - *tr3
+      - *te
+      - {<<: *hybrid, label: "hy(be0.1,te0.1)", settings: {views: [be0.1, te0.1]}}
+      - {<<: *hybrid, label: "hy(rb0.1,te0.1)", settings: {views: [rb0.1, te0.1]}}
+      - {<<: *hybrid, label: "hy(be0.1,tr0.1)", settings: {views: [be0.1, tr0.1]}}
+  hapl_figure6:
+    kind: curves
+    title: "Figure 6: accuracy under adaptive and fixed transport"
+    datasets: *three
+    arms: &transports [{method: hapl, label: Adaptive (HAPL)}, ot_uniform, ot_ma]
+  hapl_figure7:
+    kind: curves
+    title: "Figure 7: clusters in use under adaptive and fixed transport"
+    datasets: *three
+    metrics: [clusters]
+    arms: *transports
+  hapl_figure8:
+    kind: curves
+    title: "Figure 8: the course of training"
+    datasets: [googlenews_ts]
+    metrics: [acc, nmi]
+    arms: [hapl, {method: rstc_plus, label: HAPL without prototypes}, rstc, pota, sccl]
+  hapl_figure9:
+    kind: bars
+    title: "Figure 9: training time"
+    note: Times leave out the cached views and embeddings, and were taken while other jobs of the workflow ran.
+    datasets: *timed
+    metrics: [seconds]
+    arms: [hapl, pota]
