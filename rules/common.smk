@@ -1,5 +1,6 @@
 """Validates the settings, and answers the rules' questions from the plan."""
 
+import os
 import shutil
 import sys
 
@@ -11,6 +12,9 @@ plan = files.plan
 
 # Scripts read the mirror from `config`: as a parameter it would rerun downloads whose content it cannot change.
 config["mirror"] = plan.settings.mirror
+
+# Huge pages spare PyTorch a page fault for every 4 KiB of every large tensor.
+os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 ACCELERATED = "../envs/cpu.yaml" if plan.device == "cpu" else "../envs/gpu.yaml"
 

@@ -2,12 +2,21 @@ summary: All benchmark sets, whole, with a frozen encoder and fewer seeds and st
 device: cpu
 seeds: 3
 variant_seeds: 1
+seeds_by_method: {vae: 1, dcec: 1, sdcn: 1, sdcms: 1, dsedc: 1, sedcn: 1}
 
 .encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
 .frozen: &frozen {<<: *encoder, finetune: false, max_steps: 1000}
 .hapl: &hapl {<<: *frozen, warmup_steps: 200}
 
 method_settings:
+  cgfn: {max_steps: 1000}
+  vae: {max_steps: 1000}
+  idec: {max_steps: 300}
+  dcec: {pretrain_epochs: 3, pretrain_batch_size: 32, batch_size: 32, max_steps: 140}
+  sdcn: {epochs: 100}
+  sdcms: {epochs: 100}
+  dsedc: {epochs: 100}
+  sedcn: {epochs: 150}
   sbert: *encoder
   sccl: {<<: *frozen, views: [rb0.1, be0.1]}
   rstc: *hapl

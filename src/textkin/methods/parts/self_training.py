@@ -62,7 +62,7 @@ def self_train(
 
     `encode` gives the codes of some rows; `forward` gives them together with the network's own loss terms.
     """
-    all_codes = partial(trainer.apply, network, encode, rows)
+    all_codes = partial(trainer.apply, network, encode, rows, schedule.batch_size)
     start, centres = kmeans(all_codes().cpu().numpy(), trainer.run, schedule.restarts)
     if not schedule.max_steps:
         return start

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 STEPS_BETWEEN_CHECKS = 10
 SECONDS_BETWEEN_LOGS = 5
 SECONDS_BETWEEN_CHECKPOINTS = 120
-ROWS_AT_ONCE = 2048
+ROWS_AT_ONCE = 1024
 
 Terms = dict[str, Tensor]
 """Named parts of a loss, already weighted."""
@@ -72,12 +72,14 @@ class Trainer:
         return torch.as_tensor(values, device=self.device)
 
     @torch.no_grad()
-    def apply(self, model: nn.Module, function: Callable[[np.ndarray], Tensor], rows: int) -> Tensor:
+    def apply(
+        self, model: nn.Module, function: Callable[[np.ndarray], Tensor], rows: int, size: int = ROWS_AT_ONCE
+    ) -> Tensor:
         """`function` on all rows, a block at a time, with dropout off."""
         was_training = model.training
         model.eval()
         with self.autocast():
-            blocks = np.array_split(np.arange(rows), math.ceil(rows / ROWS_AT_ONCE))
+            blocks = np.array_split(np.arange(rows), math.ceil(rows / size))
             result = torch.cat([function(block).float() for block in blocks])
         model.train(was_training)
         return result

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from sklearn.preprocessing import normalize
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 from torch.utils.checkpoint import checkpoint
@@ -48,7 +49,8 @@ class Network(nn.Module):
 
 def fit(settings: Vgae, inputs: Inputs, run: Run) -> Clustering:
     with training(settings, run) as trainer:
-        x = SparseRows(inputs[settings.tfidf], trainer.device)
+        # Rows of length 1, as in the original. At length √d its learning rate leaves a single live dimension.
+        x = SparseRows(normalize(inputs[settings.tfidf]), trainer.device)
         adjacency = SparseRows(symmetrically_normalised(settings.links(inputs)), trainer.device)
         network = Network(x.width, settings).to(trainer.device)
 
