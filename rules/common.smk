@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 
+from textkin.fingerprint import PACKAGE
 from textkin.workflow.machine import claim
 from textkin.workflow.start import announcement, plain_errors, start
 

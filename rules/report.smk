@@ -36,6 +36,7 @@ rule page:
     input:
         rules.scores.output,
         parts=files.exhibits(True) + files.exhibits(False),
+        template=PACKAGE / "evaluation" / "page.html",
     output:
         files.page,
     log:

@@ -7,7 +7,12 @@ from pydantic import BeforeValidator, model_validator
 from textkin.settings import Settings
 
 Metric = Literal["acc", "nmi", "ari", "ami", "clusters", "seconds", "swing"]
-TABLE_FORMATS, FIGURE_FORMATS = ("csv", "md", "tex"), ("pdf", "png")
+TABLE_FORMATS, FIGURE_FORMATS = ("csv", "md", "tex", "html"), ("pdf", "png", "txt")
+METRIC_TITLES = {"clusters": "Clusters in use", "seconds": "Seconds", "swing": "Swing of ACC"}
+
+
+def metric_title(metric: str) -> str:
+    return METRIC_TITLES.get(metric, metric.upper())
 
 
 class Arm(Settings):

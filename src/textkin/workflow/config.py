@@ -1,5 +1,6 @@
 """The workflow's settings, and the preset and paper files under `config/`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -16,8 +17,8 @@ MethodSettings = dict[str, dict[str, Any]]
 
 
 def _file_name(name: str) -> str:
-    if not (name.isascii() and name.replace("_", "").replace("-", "").isalnum()):
-        raise TextkinError(f"'{name}' will be a folder's name, so use only letters, digits, '_' and '-'.")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
+        raise TextkinError(f"'{name}' will be a folder's name, so use only letters and digits, joined by '_' or '-'.")
     return name
 
 

@@ -75,7 +75,7 @@ class Layout:
 
     def exhibits(self, tables: bool, *reports: Report) -> list[str]:
         """The files of the tables, or else the figures, of some papers; by default of all."""
-        folder, formats = ("tables", (*TABLE_FORMATS, "html")) if tables else ("figures", (*FIGURE_FORMATS, "html"))
+        folder, formats = ("tables", TABLE_FORMATS) if tables else ("figures", FIGURE_FORMATS)
         return [
             str(self.out / folder / f"{name}.{suffix}")
             for report in reports or self.plan.reports.values()
