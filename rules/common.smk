@@ -17,6 +17,8 @@ config["mirror"] = plan.settings.mirror
 # Huge pages spare PyTorch a page fault for every 4 KiB of every large tensor.
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
+os.environ["TEXTKIN_HOME"] = workflow.basedir  # For the post-deploy scripts in envs/.
+
 ACCELERATED = "../envs/cpu.yaml" if plan.device == "cpu" else "../envs/gpu.yaml"
 
 if workflow.is_main_process:

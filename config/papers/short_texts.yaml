@@ -39,6 +39,15 @@ exhibits:
       RSTC+ is RSTC with hybrid views, and so also HAPL without prototypes. HAPL- is HAPL with RSTC's views.
       The last four rows are ours.
     arms: [rstc, rstc_plus, hapl_minus, hapl, hapl_noaug, cl, ot_uniform, ot_ma]
+  hapl_start:
+    kind: scores
+    title: The first pseudo-labels
+    note: The paper starts from k-means. The other start is ours, and every transport method of a preset uses the same.
+    metrics: [acc, nmi]
+    arms:
+      - sbert
+      - {method: hapl, label: HAPL from k-means, settings: {first_labels: kmeans}}
+      - {method: hapl, label: HAPL from neighbours, settings: {first_labels: neighbours}}
   hapl_oracle:
     kind: scores
     title: "Oracle: per-dataset settings"

@@ -2,11 +2,28 @@ summary: All benchmark sets, whole, with a frozen encoder and fewer seeds and st
 device: cpu
 seeds: 3
 variant_seeds: 1
-seeds_by_method: {vae: 1, dcec: 1, sdcn: 1, sdcms: 1, dsedc: 1, sedcn: 1}
+seeds_by_method:
+  vae: 1
+  dcec: 1
+  sdcn: 1
+  sdcms: 1
+  dsedc: 1
+  sedcn: 1
+  stc2_lpi: 1
+  self_train: 1
+  sbert_distilbert: 1
+  sccl: 1
+  pota: 1
+  hapl_minus: 1
+  hapl_noaug: 1
+  cl: 1
+  ot_uniform: 1
+  ot_ma: 1
 
 .encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
-.frozen: &frozen {<<: *encoder, finetune: false, max_steps: 1000}
-.hapl: &hapl {<<: *frozen, warmup_steps: 200}
+.frozen: &frozen {<<: *encoder, finetune: false, max_steps: 400, restarts: 3}
+.hapl: &hapl {<<: *frozen, warmup_steps: 100, settling_steps: 150, head_rate: 2.0e-3, first_labels: neighbours}
+.words: &words {word_vectors: {epochs: 15}}
 
 method_settings:
   cgfn: {max_steps: 1000}
@@ -17,6 +34,8 @@ method_settings:
   sdcms: {epochs: 100}
   dsedc: {epochs: 100}
   sedcn: {epochs: 150}
+  stc2_lpi: {<<: *words, restarts: 3}
+  self_train: {<<: *words, pretrain_batch_size: 256, restarts: 10}
   sbert: *encoder
   sccl: {<<: *frozen, views: [rb0.1, be0.1]}
   rstc: *hapl

@@ -10,6 +10,8 @@ methods: [kmeans, lda, idec, sdcn, cgfn, cgfn_c, tfidf, sbert, rstc_plus, hapl]
   <<: *encoder
   finetune: false
   augmenters: {bert: distilbert/distilbert-base-uncased}
+  first_labels: neighbours
+  head_rate: 2.0e-3
   warmup_steps: 50
   max_steps: 200
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Literal, Self
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from textkin.errors import TextkinError
-from textkin.features.base import Inputs
+from textkin.features.base import Feature, Inputs
+from textkin.features.semantic_neighbours import SemanticNeighbours
 from textkin.methods.base import Clustering, Run
 from textkin.methods.parts.contrastive import Contrastive
 
@@ -22,8 +23,10 @@ class Hapl(Contrastive):
     """W: steps on the instance loss alone."""
     joint: bool = True
     """Without the joint stage, all steps are warm-up, and k-means gives the labels."""
-    first_labels: Literal["kmeans", "linkage"] = "kmeans"
-    """`linkage` merges small groups of neighbours, and so lets the first pseudo-labels have uneven sizes."""
+    first_labels: Literal["kmeans", "neighbours"] = "kmeans"
+    """`neighbours` is our own start, which lets the first pseudo-labels have very uneven sizes."""
+    neighbours: PositiveInt = 16
+    """For that start, how many texts each is averaged with, itself included."""
     settling_steps: NonNegativeInt = 40
     """Steps in which the head learns the first pseudo-labels before any refresh."""
     refreshes: int = Field(82, ge=2)
@@ -47,6 +50,14 @@ class Hapl(Contrastive):
         if self.joint and self.warmup_steps >= self.max_steps:
             raise TextkinError("max_steps includes the warm-up, so it must be larger than warmup_steps.")
         return self
+
+    @property
+    def graph(self) -> SemanticNeighbours | None:
+        wanted = self.joint and self.first_labels == "neighbours"
+        return SemanticNeighbours(embeddings=self.embeddings, k=self.neighbours) if wanted else None
+
+    def needs(self) -> list[Feature]:
+        return [*super().needs(), *([self.graph] if self.graph else [])]
 
     def refresh_steps(self) -> list[int]:
         steps = {math.ceil(self.horizon * index**2 / (self.refreshes - 1) ** 2) for index in range(self.refreshes)}

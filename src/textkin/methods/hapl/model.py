@@ -10,9 +10,10 @@ from textkin.errors import TrainingFailed
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering
 from textkin.methods.hapl import Hapl
+from textkin.methods.hapl.first_labels import first_labels
 from textkin.methods.hapl.losses import cluster_loss, instance_loss, moved_prototypes, prototype_loss
 from textkin.methods.parts.contrast import PROJECTION_WIDTH, ContrastiveModel, unit
-from textkin.methods.parts.linkage import linkage_labels
+from textkin.methods.parts.dropout import Dropout
 from textkin.methods.parts.trainer import Terms, Trainer
 from textkin.methods.parts.transport import Transport, adaptive_transport, fixed_transport
 
@@ -42,8 +43,9 @@ class HaplModel(ContrastiveModel):
         k, width, rows = trainer.run.n_clusters, self.backbone.width, self.backbone.rows
         self.settings, self.refresh_steps = settings, settings.refresh_steps()
         self.balance = settings.balance or 0.2 / k
+        self.graph = inputs[settings.graph] if settings.graph else None
         self.joint_step = -1
-        blocks = [(nn.Dropout(HEAD_DROPOUT), nn.Linear(width, width), nn.ReLU()) for _ in range(2)]
+        blocks = [(Dropout(HEAD_DROPOUT), nn.Linear(width, width), nn.ReLU()) for _ in range(2)]
         self.head = nn.Sequential(*blocks[0], *blocks[1], nn.Linear(width, k))
         self.register_buffer("pseudo_labels", torch.zeros(rows, dtype=torch.long))
         self.register_buffer("checked", torch.full((rows,), -1))
@@ -106,9 +108,9 @@ class HaplModel(ContrastiveModel):
         return Clustering.from_probabilities(p, self.on_all().cpu().numpy())
 
     def _first_labels(self) -> np.ndarray:
-        if self.settings.first_labels == "kmeans":
+        if self.graph is None:
             return self.partition()[0].labels
-        return linkage_labels(self.on_all().cpu().numpy(), self.trainer.run)
+        return first_labels(self.on_all().cpu().numpy(), self.graph, self.trainer.run, self.settings.restarts)
 
     def _relabel(self, labels: np.ndarray) -> None:
         self.pseudo_labels = self.trainer.tensor(labels).long()

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from textkin.augment.views import split_strategy
 from textkin.features.base import Inputs
 from textkin.methods.parts.contrastive import Contrastive
+from textkin.methods.parts.dropout import Dropout
 from textkin.methods.parts.layers import Mlp
 
 ADAPTER_DROPOUT = 0.1
@@ -72,6 +73,8 @@ class Frozen(Backbone):
         ]
         self.rows, self.width = embeddings.shape
         self.learning_rate = settings.adapter_rate
+        # It stands in for the encoder's own dropout, without which unaltered views would be identical.
+        self.dropout = Dropout(ADAPTER_DROPOUT)
         self.adapter = Mlp([self.width] * 3)
         for parameter in self.adapter.layers[-1].parameters():
             nn.init.zeros_(parameter)
@@ -81,8 +84,7 @@ class Frozen(Backbone):
 
     def views(self, batch: np.ndarray) -> Tensor:
         chosen = torch.cat([draws[torch.randint(len(draws), batch.shape), batch] for draws in self.draws])
-        # It stands in for the encoder's own dropout, without which unaltered views would be identical.
-        return self._adapt(nn.functional.dropout(chosen, ADAPTER_DROPOUT, self.training))
+        return self._adapt(self.dropout(chosen))
 
     def _adapt(self, embeddings: Tensor) -> Tensor:
         return embeddings + self.adapter(embeddings)

@@ -25,7 +25,7 @@ class Contrastive(NeuralMethod):
     instance_weight: NonNegativeFloat = 10
     """η, the weight of the instance loss."""
     encoder_rate: PositiveFloat = 5e-6
-    adapter_rate: PositiveFloat = 5e-4
+    adapter_rate: PositiveFloat = 1e-4
     head_rate: PositiveFloat = 5e-4
     check_every: PositiveInt = 50
     """Steps between looks at the assignments."""

@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+import torch
+from sklearn.metrics import silhouette_score
+
+from tests.corpora import small_settings, themed_texts
+from textkin.corpus.store import Corpus
+from textkin.errors import TextkinError
+from textkin.evaluation.metrics import accuracy
+from textkin.features.base import Inputs
+from textkin.features.embeddings import HAPL_ENCODER
+from textkin.features.neighbours import neighbour_graph
+from textkin.features.semantic_neighbours import directions
+from textkin.methods.base import Run
+from textkin.methods.hapl.first_labels import first_labels, silhouette
+from textkin.methods.hapl.model import HaplModel
+from textkin.methods.parts.kmeans import kmeans
+from textkin.methods.parts.trainer import training
+from textkin.methods.registry import create
+
+
+@pytest.fixture
+def small(tiny_bert, tiny_roberta):
+    return small_settings("hapl", tiny_bert, tiny_roberta)
+
+
+def test_refreshes_are_spaced_quadratically_and_wait_for_the_head():
+    assert create("hapl", warmup_steps=0, settling_steps=0, refreshes=5, horizon=100).refresh_steps() == [
+        0,
+        7,
+        25,
+        57,
+        100,
+    ]
+    assert create("hapl").refresh_steps()[:2] == [664, 705]
+
+
+def test_a_warm_up_that_fills_all_steps_is_refused():
+    with pytest.raises(TextkinError, match="larger than warmup_steps"):
+        create("hapl", max_steps=600)
+
+
+def test_training_never_stops_before_the_first_refresh(inputs, small):
+    method, run = create("hapl", **small | {"tolerance": 1}), Run(3, device="cpu")
+    method.fit(inputs, run)
+    assert (method.refresh_steps()[0], run.notes["training steps"]) == (43, 50)
+
+
+def test_snapshots_change_nothing_and_end_with_the_result(inputs, small):
+    runs = Run(3, device="cpu"), Run(3, device="cpu", trace=True)
+    plain, traced = (create("hapl", **small).fit(inputs, run) for run in runs)
+    np.testing.assert_array_equal(plain.representation, traced.representation)
+    assert [taken.step for taken in runs[1].snapshots] == list(range(0, runs[1].notes["training steps"] + 1, 10))
+    np.testing.assert_array_equal(runs[1].snapshots[-1].labels, traced.labels)
+
+
+def test_fine_tuning_learns_what_the_untuned_encoder_does_not_show(small, device_name):
+    texts, classes = themed_texts([50, 50, 50], own=5, common=7)
+    inputs = Inputs(Corpus(3, texts), device=device_name)
+    changes = {"finetune": True, "views": ["tr0.1", "te0.3"], "encoder_rate": 1e-3, "instance_weight": 1}
+    method = create("hapl", **small | changes | {"warmup_steps": 0, "max_steps": 200, "horizon": 200, "tolerance": 0})
+    untuned, tuned = inputs[method.embeddings], method.fit(inputs, Run(3, device=device_name))
+    assert accuracy(classes, tuned.labels) > 0.9
+    assert silhouette_score(tuned.representation, classes) > silhouette_score(untuned, classes) + 0.3
+
+
+@pytest.mark.downloads
+def test_a_few_steps_change_every_layer_of_the_papers_encoder(themes, device_name):
+    inputs = Inputs(Corpus(3, themes[0][:12]), device=device_name)
+    steps = {"warmup_steps": 1, "settling_steps": 1, "horizon": 2, "refreshes": 2, "max_steps": 3}
+    method = create("hapl", views=["tr0.1", "te0.1"], batch_size=6, restarts=1, **steps)
+    assert (method.encoder, method.finetune) == (HAPL_ENCODER, True)
+    with training(method, Run(3, device=device_name)) as trainer:
+        model = HaplModel(method, inputs, trainer)
+        weights = [weight for weight in model.backbone.parameters() if weight.ndim == 2]
+        before = [weight.detach().clone() for weight in weights]
+        assert model.learn() == 3
+        assert model.predict().representation.shape == (12, 768)
+    assert all(new.isfinite().all() and not torch.equal(new, old) for new, old in zip(weights, before, strict=True))
+
+
+def test_our_first_labels_keep_a_large_theme_whole_where_k_means_cuts_it(rng):
+    classes = np.repeat(np.arange(9), [300, 300] + [15] * 7)
+    points = (rng.normal(size=(9, 32))[classes] + rng.normal(size=(705, 32)) * 0.7).astype(np.float32)
+    points = directions(points)
+    ours = first_labels(points, neighbour_graph(points, 8), Run(9), 3)
+    assert accuracy(classes, ours) >= accuracy(classes, kmeans(points, Run(9), 3)[0].labels) + 0.1
+
+
+def test_the_silhouette_matches_loops(rng):
+    points, labels, scores = directions(rng.normal(size=(12, 4))), np.arange(12) % 3, []
+    for point, label in zip(points, labels, strict=True):
+        distances = [np.mean([1 - point @ other for other in points[labels == j]]) for j in range(3)]
+        own = distances.pop(label)
+        scores.append((min(distances) - own) / max(own, min(distances)))
+    assert silhouette(points, labels) == pytest.approx(np.mean(scores))
