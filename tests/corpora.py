@@ -5,11 +5,11 @@ import numpy as np
 from textkin.methods import registry
 
 THEMES = [
-    "apple bread cheese dinner flour grape honey lemon melon onion".split(),
-    "engine brake wheel clutch motor piston gear tyre diesel bumper".split(),
-    "violin piano chord melody opera rhythm singer tempo choir flute".split(),
+    ["apple", "bread", "cheese", "dinner", "flour", "grape", "honey", "lemon", "melon", "onion"],
+    ["engine", "brake", "wheel", "clutch", "motor", "piston", "gear", "tyre", "diesel", "bumper"],
+    ["violin", "piano", "chord", "melody", "opera", "rhythm", "singer", "tempo", "choir", "flute"],
 ]
-COMMON = "today people thing good new little world year".split()
+COMMON = ["today", "people", "thing", "good", "new", "little", "world", "year"]
 
 
 def themed_texts(sizes, seed=0, own=6, common=3):
@@ -24,7 +24,7 @@ def small_settings(name, bert, roberta):
     """Narrow networks, few steps and miniature models, leaving alone what defines the method."""
     entry = registry.entry(name)
     values = {
-        "widths": (8, 16, 32) if name == "dcec" else (32, 32, 64),
+        "widths": (8, 16, 32) if name == "dcec" else (128, 128, 256),
         "hidden": 32,
         "latent": 8,
         "neighbours": 5,
@@ -34,6 +34,7 @@ def small_settings(name, bert, roberta):
         "pretrain_epochs": 20,
         "epochs": 60 if entry.method.__name__ == "Sdcn" else 10,
         "iterations": 10,
+        "word_vectors": {"epochs": 300},
         "max_steps": entry.settings.get("max_steps", 60),
         "warmup_steps": 10,
         "settling_steps": 30,

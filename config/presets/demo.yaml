@@ -3,23 +3,29 @@ device: cpu
 seeds: 2
 variant_seeds: 0
 example: demo_tickets
-methods: [kmeans, lda, idec, sdcn, cgfn, cgfn_c, tfidf, sbert, rstc_plus, hapl]
+methods: [kmeans, idec, cgfn, cgfn_c, tfidf, sbert, rstc_plus, hapl]
 
 .encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
-.hapl: &hapl
-  <<: *encoder
-  finetune: false
-  augmenters: {bert: distilbert/distilbert-base-uncased}
-  first_labels: neighbours
-  head_rate: 2.0e-3
-  warmup_steps: 50
-  max_steps: 200
+.frozen: &frozen {<<: *encoder, finetune: false, max_steps: 200, augmenters: {bert: distilbert/distilbert-base-uncased}}
+.hapl: &hapl {<<: *frozen, warmup_steps: 50, head_rate: 2.0e-3, first_labels: neighbours}
+.cgfn: &cgfn {neighbours: 10}
 
+# Methods that are not listed above run when `methods` names them.
 method_settings:
   idec: {max_steps: 60}
-  sdcn: {epochs: 40}
-  cgfn: {neighbours: 10, max_steps: 90}
-  cgfn_c: {neighbours: 10}
+  dcec: {pretrain_epochs: 20, max_steps: 60}
+  cgfn: {<<: *cgfn, max_steps: 90}
+  cgfn_c: *cgfn
+  cgfn_r: *cgfn
+  vae: {max_steps: 90}
   sbert: *encoder
-  rstc_plus: *hapl
+  sccl: *frozen
+  rstc: *hapl
+  pota: *hapl
   hapl: *hapl
+  rstc_plus: *hapl
+  hapl_minus: *hapl
+  hapl_noaug: *hapl
+  cl: *hapl
+  ot_uniform: *hapl
+  ot_ma: *hapl

@@ -10,9 +10,22 @@ from typing import Any
 
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"},
-    **{"[": "{[}", "]": "{]}", "±": r"$\pm$", "–": "--", "≥": r"$\geq$", "ε": r"$\varepsilon$", "λ": r"$\lambda$"},
-    **{"α": r"$\alpha$", "β": r"$\beta$", "γ": r"$\gamma$", "η": r"$\eta$"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": "$<$",
+    ">": "$>$",
+    "[": "{[}",
+    "]": "{]}",
+    "±": r"$\pm$",
+    "–": "--",
+    "≥": r"$\geq$",
+    "ε": r"$\varepsilon$",
+    "λ": r"$\lambda$",
+    "α": r"$\alpha$",
+    "β": r"$\beta$",
+    "γ": r"$\gamma$",
+    "η": r"$\eta$",
 }
 # Compiled alone, the file is a document. Read by \input, it is just the table, and needs booktabs and longtable.
 LATEX_OPENING = r"""\expandafter\ifx\csname @nodocument\endcsname\relax\let\textkinend\relax\else

@@ -48,6 +48,8 @@ class Plan:
         self.preset_name = settings.preset or ("paper" if settings.device != "cpu" and has_usable_gpu() else "cpu")
         self.preset = self.presets[self.preset_name]
         self.device = settings.device or self.preset.device
+        for name, changes in settings.method_settings.items():
+            self._method(self.preset, "", name, changes)
         self.cells: dict[tuple[str, str], Cell] = {}
         asked = set(targets)
         names = sorted(asked) if asked and asked <= set(self.papers) else list(self.papers)
@@ -82,13 +84,11 @@ class Plan:
         for kind, names, valid in (
             ("preset", [settings.preset] if settings.preset else [], self.presets),
             ("dataset", settings.datasets or [], self.sources),
-            ("method", settings.methods or [], registry.METHODS),
+            ("method", [*(settings.methods or []), *settings.method_settings], registry.METHODS),
         ):
             for name in names:
                 if name not in valid:
                     raise unknown_name(kind, name, valid)
-        for name, changes in settings.method_settings.items():
-            registry.create(name, **changes)
         if taken := set(settings.corpora) & set(self.records):
             raise TextkinError(f"'{min(taken)}' is the name of a benchmark set. Give your corpus another name.")
 
@@ -96,7 +96,7 @@ class Plan:
         return self.records[dataset].terms if dataset in self.records else None
 
     def _datasets(self, name: str) -> list[str]:
-        """A named dataset belongs to the paper that lists it or that its corpus entry names; failing that, the first."""
+        """A named dataset goes to the paper that lists it or that its corpus entry names, or else to the first."""
         own = [self.preset.example] if self.preset.example else self.papers[name].datasets
         corpora = self.settings.corpora
 

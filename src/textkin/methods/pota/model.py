@@ -1,7 +1,6 @@
 """POTA's attention layer, its two contrastive losses, and its pseudo-labels for a batch."""
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from textkin.features.base import Inputs
