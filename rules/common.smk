@@ -1,14 +1,14 @@
 """Validates the settings, and answers the rules' questions from the plan."""
 
 import os
-import shutil
 import sys
 
 from textkin.fingerprint import PACKAGE
 from textkin.workflow.machine import claim
 from textkin.workflow.start import announcement, plain_errors, start
 
-files = start(config, Path(workflow.basedir), workflow.dag_settings.targets if workflow.dag_settings else ())
+targets = workflow.dag_settings.targets if workflow.dag_settings else ()
+files = start(config, Path(workflow.basedir), targets)
 plan = files.plan
 
 # Scripts read the mirror from `config`: as a parameter it would rerun downloads whose content it cannot change.
@@ -17,7 +17,7 @@ config["mirror"] = plan.settings.mirror
 # Huge pages spare PyTorch a page fault for every 4 KiB of every large tensor.
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
-os.environ["TEXTKIN_HOME"] = workflow.basedir  # For the post-deploy scripts in envs/.
+os.environ.update(TEXTKIN_HOME=workflow.basedir)  # For the post-deploy scripts in envs/.
 
 ACCELERATED = "../envs/cpu.yaml" if plan.device == "cpu" else "../envs/gpu.yaml"
 
@@ -39,8 +39,9 @@ onstart:
 
 
 onsuccess:
-    shutil.rmtree(files.checkpoints, ignore_errors=True)
-    if files.page.exists():
+    for shared in files.checkpoints.glob("pretrained-*"):
+        shared.unlink()
+    if set(targets) <= {"all", *plan.papers}:
         print(f"Results: {files.page.absolute()}", file=sys.stderr)
 
 

@@ -3,7 +3,7 @@ title: "Short texts: HAPL"
 summary: >-
   A reconstruction of the experiments of Xu, Yan et al. on hybrid augmentation and pseudo-label supervision, made
   without the paper's equations and scores. Every score is that of the label-free stopping point.
-datasets: [agnews, searchsnippets, stackoverflow, biomedical, googlenews_ts, googlenews_t, googlenews_s, tweet]
+datasets: &eight [agnews, searchsnippets, stackoverflow, biomedical, googlenews_ts, googlenews_t, googlenews_s, tweet]
 
 .baselines: &baselines [bow, tfidf, stc2_lpi, self_train, sbert, sccl, rstc, pota]
 .all: &all [bow, tfidf, stc2_lpi, self_train, sbert, sbert_distilbert, sccl, rstc, pota, hapl]
@@ -54,6 +54,7 @@ exhibits:
     note: >-
       The oracle row takes RSTC's ε2, W and M for each dataset, which follow its true class sizes. It is not
       comparable with a method that has one setting for all.
+    datasets: *eight
     arms:
       - hapl
       - method: hapl

@@ -74,7 +74,7 @@ class Translators(Settings):
     backward: str = "Helsinki-NLP/opus-mt-de-en"
     forward_prompt: str = ""
     backward_prompt: str = ""
-    fraction: float = Field(1, gt=0, le=1)
+    fraction: float = Field(default=1, gt=0, le=1)
     """The share of texts that are translated. The rate in the strategy's name is not used."""
 
 
@@ -96,7 +96,7 @@ class Augmenters(Settings):
     bert: str = "google-bert/bert-base-uncased"
     roberta: str = "FacebookAI/roberta-base"
     wordnet: str | None = Field(default_factory=lambda: str(DEBIAN_WORDNET) if DEBIAN_WORDNET.is_dir() else None)
-    """WordNet's folder. Without one, EDA takes synonyms from BERT's input embeddings, and captions say so."""
+    """WordNet's folder; by default Debian's, if installed. Without one, EDA uses BERT's input embeddings."""
     translators: Translators = Translators()
 
     def rewriting(self, strategy: str, draw: int) -> Substitution | Eda | BackTranslation | None:

@@ -32,7 +32,8 @@ def build(recipe: Listings, index: Path, target: Path, mirror: str | None) -> No
 
 def select(papers: Iterable[dict], limits: dict[str, int]) -> bytes:
     """Drop repeated ids and texts, order by the hash of the id, and keep the first of each wanted category."""
-    ids, rows = set(), {}
+    ids = set()
+    rows: dict[str, tuple[str, str, str]] = {}
     for paper in papers:
         text = " ".join((paper["summary"] or "").split())
         if text and paper["categories"] and paper["id"] not in ids:

@@ -26,7 +26,7 @@ def difference_interval(a: Sequence[float], b: Sequence[float]) -> tuple[float, 
         return None
     errors = [variance(side if len(side) > 1 else repeated[0]) / len(side) for side in (a, b)]
     freedom: float = len(repeated[0]) - 1
-    if len(repeated) == 2 and sum(errors):
+    if len(repeated) == 2 and max(errors) > 0:
         freedom = sum(errors) ** 2 / (errors[0] ** 2 / (len(a) - 1) + errors[1] ** 2 / (len(b) - 1))
     centre, reach = fmean(a) - fmean(b), float(stdtrit(freedom, 0.975)) * sum(errors) ** 0.5
     return centre - reach, centre + reach

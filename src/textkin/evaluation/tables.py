@@ -52,7 +52,8 @@ def published(exhibit: Exhibit, results: Results) -> Table:
     known = {dataset for _, dataset, _ in results.published}
     datasets = [dataset for dataset in exhibit.datasets or [] if dataset in known] or exhibit.datasets or []
     sections: dict[str, list[list[Cell]]] = {}
-    data, sources = [], {}
+    sources: dict[str, int] = {}
+    data = []
     for dataset in datasets:
         for arm in exhibit.arms:
             cells, marks = [], set()

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 import torch
@@ -42,7 +42,7 @@ class Encoder(nn.Module):
         with loading_model(name):
             self.model = SentenceTransformer(name, device=str(device))
         self.max_tokens = min(max_tokens, self.model.max_seq_length or max_tokens)
-        self.width: int = self.model.get_embedding_dimension()
+        self.width = cast(int, self.model.get_embedding_dimension())
         tokenizer = self.model.tokenizer
         self.ordinary_ids = torch.from_numpy(np.setdiff1d(np.arange(len(tokenizer)), tokenizer.all_special_ids))
 
@@ -96,6 +96,6 @@ class Encoder(nn.Module):
 
     @contextmanager
     def _erasing(self, erased: Tensor) -> Iterator[None]:
-        words = self.model.transformers_model.get_input_embeddings()
+        words = cast(Any, self.model.transformers_model).get_input_embeddings()
         with words.register_forward_hook(lambda _layer, _ids, vectors: vectors.masked_fill(erased[..., None], 0)):
             yield

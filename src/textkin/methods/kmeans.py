@@ -30,7 +30,7 @@ class EmbeddingKMeans(Method):
     """Restarts of k-means; the lowest inertia wins."""
 
     def caveats(self) -> list[str]:
-        return [f"the untuned encoder {self.encoder}"]
+        return [f"the untuned encoder {self.encoder} on the first {self.max_tokens} tokens"]
 
     def needs(self) -> list[Feature]:
         return [Embeddings(encoder=self.encoder, max_tokens=self.max_tokens)]
