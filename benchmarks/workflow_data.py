@@ -25,7 +25,7 @@ class Bench:
         parser.add_argument("--results", default="results")
         options = parser.parse_args()
         settings = {"preset": "cpu", "datasets": [options.dataset], "methods": methods, "results": options.results}
-        files = start(settings, Path(__file__).parents[1], ())
+        files = start(settings, Path(__file__).parents[1])
         self.methods = {name: files.plan.cells[options.dataset, name].method for name in methods}
         stored = files.features(options.dataset, [need for one in self.methods.values() for need in one.needs()])
         self.inputs = Inputs.from_files(files.corpus.format(dataset=options.dataset), stored, "cpu")

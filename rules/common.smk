@@ -7,8 +7,7 @@ from textkin.fingerprint import PACKAGE
 from textkin.workflow.machine import claim
 from textkin.workflow.start import announcement, plain_errors, start
 
-targets = workflow.dag_settings.targets if workflow.dag_settings else ()
-files = start(config, Path(workflow.basedir), targets)
+files = start(config, Path(workflow.basedir))
 plan = files.plan
 
 # Scripts read the mirror from `config`: as a parameter it would rerun downloads whose content it cannot change.
@@ -41,7 +40,7 @@ onstart:
 onsuccess:
     for shared in files.checkpoints.glob("pretrained-*"):
         shared.unlink()
-    if set(targets) <= {"all", *plan.papers}:
+    if set(workflow.dag_settings.targets) <= {"all", *plan.papers}:
         print(f"Results: {files.page.absolute()}", file=sys.stderr)
 
 
@@ -81,6 +80,22 @@ def training_job(wildcards):
         trace=plan.shown_in("curves", cell.dataset, cell.name),
         mapped=plan.shown_in("maps", cell.dataset, cell.name),
     )
+
+
+def selection():
+    """What the targets ask for. Snakemake knows them only once the Snakefile has been read."""
+    with plain_errors():
+        return files.for_targets(workflow.dag_settings.targets if workflow.dag_settings else ())
+
+
+def page_parts(wildcards):
+    selected = selection()
+    return selected.exhibits(True) + selected.exhibits(False)
+
+
+def page_job(wildcards):
+    reports = [report.model_dump() for report in selection().plan.reports.values()]
+    return files.job("page", summary=plan.preset.summary, reports=reports)
 
 
 def complete_results(wildcards):

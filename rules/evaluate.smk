@@ -68,7 +68,7 @@ rule describe:
 
 rule scores:
     input:
-        files.runs(),
+        lambda wildcards: selection().runs(),
     output:
         scores=files.out / "scores.csv",
         variants=files.out / "variants.csv",

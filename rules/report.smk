@@ -35,7 +35,7 @@ for paper, contents in plan.reports.items():
 rule page:
     input:
         rules.scores.output,
-        parts=files.exhibits(True) + files.exhibits(False),
+        parts=page_parts,
         template=PACKAGE / "evaluation" / "page.html",
     output:
         files.page,
@@ -48,7 +48,7 @@ rule page:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        job=files.job("page", summary=plan.preset.summary, reports=[one.model_dump() for one in plan.reports.values()]),
+        job=page_job,
     script:
         "../scripts/page.py"
 
@@ -83,7 +83,7 @@ rule figures:
         files.exhibits(False),
 
 
-# A plan whose only targets are papers covers just those, so the page is all that such a target needs.
+# When only papers are targets, the page covers just those, so it is all that such a target needs.
 for paper in plan.papers:
 
     rule:

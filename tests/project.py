@@ -15,5 +15,5 @@ needs_mirror = pytest.mark.skipif(
 )
 
 
-def plan(*targets, **settings):
-    return Plan(WorkflowSettings.parse({"preset": "cpu", **settings}, "the settings"), ROOT / "config", targets)
+def plan(*papers, **settings):
+    return Plan(WorkflowSettings.parse({"preset": "cpu", **settings}, "the settings"), ROOT / "config", papers)

@@ -129,6 +129,12 @@ def test_the_paper_preset_passes_a_dry_run_without_importing_pytorch(project):
     assert "fits/tweet/hapl/seeds-9-9.npz" in output and "fits/bbc/dcec/seeds-9-9.npz" in output
 
 
+@pytest.mark.parametrize(("target", "own", "other"), [("documents", "bbc", "tweet"), ("short_texts", "tweet", "bbc")])
+def test_a_papers_target_builds_its_page_and_nothing_of_the_other(project, target, own, other):
+    output = project.run(target, "-n", datasets=["bbc", "tweet"], methods=None, corpora={}, method_settings={})
+    assert f"runs/{own}/" in output and "index.html" in output and f"/{other}/" not in output
+
+
 def test_a_missing_download_names_the_file_and_the_setting(project):
     output = project.run(
         "scores", succeeds=False, datasets=["bbc"], methods=["kmeans"], mirror="nowhere", results="other"

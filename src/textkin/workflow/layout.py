@@ -1,5 +1,6 @@
 """The files, parameters and resources of each job of a plan."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,13 @@ class Layout:
         self.facts = str(self.out / "runs/{dataset}/dataset.json")
         self.checkpoints = self.out / "checkpoints"
         self.page = self.out / "index.html"
+
+    def for_targets(self, targets: Iterable[str]) -> "Layout":
+        """If all targets are papers, the scores and the page cover only those."""
+        papers = set(targets)
+        if not papers or not papers <= set(self.plan.papers):
+            return self
+        return Layout(Plan(self.plan.settings, self.plan.config, papers), self.scripts)
 
     def log(self, name: str) -> str:
         return str(self.out / "logs" / f"{name}.log")

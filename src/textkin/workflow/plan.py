@@ -37,8 +37,8 @@ class Cell:
 
 
 class Plan:
-    def __init__(self, settings: WorkflowSettings, config: Path, targets: Iterable[str] = ()) -> None:
-        """`config` is the folder of that name. If all `targets` are papers, the plan covers only those."""
+    def __init__(self, settings: WorkflowSettings, config: Path, papers: Iterable[str] = ()) -> None:
+        """`config` is the folder of that name. The plan covers `papers`, or else all."""
         self.settings, self.config = settings, config
         self.presets, self.papers = read_folder(Preset, config / "presets"), read_folder(Paper, config / "papers")
         records = read_yaml(config / "datasets.yaml").items()
@@ -51,8 +51,7 @@ class Plan:
         for name, changes in settings.method_settings.items():
             self._method(self.preset, "", name, changes)
         self.cells: dict[tuple[str, str], Cell] = {}
-        asked = set(targets)
-        names = sorted(asked) if asked and asked <= set(self.papers) else list(self.papers)
+        names = sorted(papers) or list(self.papers)
         self.reports = {name: report for name in names if (report := self._report(name))}
         if not self.cells:
             raise TextkinError(

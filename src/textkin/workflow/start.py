@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,18 +23,13 @@ def plain_errors() -> Iterator[None]:
         os._exit(1)
 
 
-def start(config: Mapping[str, Any], home: Path, targets: Iterable[str]) -> Layout:
+def start(config: Mapping[str, Any], home: Path) -> Layout:
     """Validate the settings and plan the run. `home` holds the Snakefile."""
     with plain_errors():
         settings = WorkflowSettings.parse({"mirror": os.environ.get("TEXTKIN_MIRROR"), **config}, "the settings")
-        return Layout(Plan(settings, home / "config", targets), home / "scripts")
+        return Layout(Plan(settings, home / "config"), home / "scripts")
 
 
 def announcement(plan: Plan) -> str:
-    why = (
-        ""
-        if plan.settings.preset
-        else f" (chosen because {'a' if plan.preset_name == 'paper' else 'no'} GPU is in use)"
-    )
-    runs = sum(cell.seeds for cell in plan.cells.values())
-    return f"Preset: {plan.preset_name}{why}. {plan.preset.summary} {runs} runs on {', '.join(plan.datasets)}."
+    reason = "a GPU works here" if plan.preset_name == "paper" else "no GPU is in use"
+    return f"Preset: {plan.preset_name}{'' if plan.settings.preset else f', because {reason}'}. {plan.preset.summary}"
