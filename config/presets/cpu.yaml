@@ -23,7 +23,6 @@ seeds_by_method:
 .encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
 .frozen: &frozen {<<: *encoder, finetune: false, max_steps: 400, restarts: 3}
 .hapl: &hapl {<<: *frozen, warmup_steps: 100, settling_steps: 150, head_rate: 2.0e-3, first_labels: neighbours}
-.words: &words {word_vectors: {epochs: 15}}
 
 method_settings:
   cgfn: {max_steps: 1000}
@@ -34,8 +33,8 @@ method_settings:
   sdcms: {epochs: 100}
   dsedc: {epochs: 100}
   sedcn: {epochs: 150}
-  stc2_lpi: {<<: *words, restarts: 3}
-  self_train: {<<: *words, pretrain_batch_size: 256, restarts: 10}
+  stc2_lpi: {restarts: 3}
+  self_train: {pretrain_batch_size: 256, restarts: 10}
   sbert: *encoder
   sccl: {<<: *frozen, views: [rb0.1, be0.1]}
   rstc: *hapl

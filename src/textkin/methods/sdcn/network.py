@@ -27,6 +27,9 @@ class Network(nn.Module):
         self.graph_decoder = nn.ModuleList(
             GraphLayer(*pair) for pair in pairwise(widths[::-1]) if settings.graph_decoder
         )
+        if settings.reinforce:  # Random graph layers would feed noise to the autoencoder and undo its pre-training.
+            for graph, own in zip(self.graph_encoder, self.encoder.layers, strict=False):
+                graph.load_state_dict({"weight": own.weight})
         self.centres = nn.Parameter(torch.zeros(n_clusters, settings.latent))
         self.own_square = _square(x.matrix.data)
         self.joint_square = 0.0
