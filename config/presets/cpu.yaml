@@ -9,11 +9,16 @@ seeds_by_method:
   sdcms: 1
   dsedc: 1
   sedcn: 1
+  bow: 1
+  tfidf: 1
   stc2_lpi: 1
   self_train: 1
+  sbert: 1
   sbert_distilbert: 1
   sccl: 1
+  rstc: 1
   pota: 1
+  rstc_plus: 1
   hapl_minus: 1
   hapl_noaug: 1
   cl: 1
@@ -33,8 +38,8 @@ method_settings:
   sdcms: {epochs: 100}
   dsedc: {epochs: 100}
   sedcn: {epochs: 150}
-  stc2_lpi: {restarts: 3}
-  self_train: {pretrain_batch_size: 256, restarts: 10}
+  stc2_lpi: {epochs: 5, restarts: 3}
+  self_train: {pretrain_batch_size: 256, max_steps: 300, restarts: 10}
   sbert: *encoder
   sccl: {<<: *frozen, views: [rb0.1, be0.1]}
   rstc: *hapl
