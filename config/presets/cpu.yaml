@@ -2,6 +2,7 @@ summary: All benchmark sets, whole, with a frozen encoder and fewer seeds and st
 device: cpu
 seeds: 3
 variant_seeds: 1
+no_sweeps_on: [stackoverflow, googlenews_t]
 seeds_by_method:
   vae: 1
   dcec: 1
