@@ -95,6 +95,12 @@ def test_a_strategy_that_did_not_run_has_no_bar_and_says_so():
     assert (len(axis.patches), axis.patches[3].get_width(), axis.texts[3].get_text()) == (10, 0, "not run")
 
 
+def test_a_sweep_compares_like_seeds_with_like():
+    found = results(plan("documents"), "documents", lambda cell, seed: {"acc": 90 - 10 * seed})
+    axis = figures.sweeps(found.report.exhibits["cgfn_sensitivity"], found).axes[0]
+    assert list(axis.lines[0].get_ydata()) == [90] * 5
+
+
 def test_captions_name_stand_ins_reconstructions_and_reductions(written):
     documents, short = ((written / f"tables/{paper}_table2.md").read_text() for paper in ("cgfn", "hapl"))
     for expected in (

@@ -60,7 +60,7 @@ def test_fine_tuning_learns_what_the_untuned_encoder_does_not_show(small, device
     changes = {"finetune": True, "views": ["tr0.1", "te0.3"], "encoder_rate": 1e-3, "instance_weight": 1}
     method = create("hapl", **small | changes | {"warmup_steps": 0, "max_steps": 200, "horizon": 200, "tolerance": 0})
     untuned, tuned = inputs[method.embeddings], method.fit(inputs, Run(3, device=device_name))
-    assert accuracy(classes, tuned.labels) > 0.9
+    assert accuracy(classes, tuned.labels) > accuracy(classes, kmeans(untuned, Run(3), 3)[0].labels) + 0.15
     assert silhouette_score(tuned.representation, classes) > silhouette_score(untuned, classes) + 0.3
 
 

@@ -149,7 +149,9 @@ def _curve(axis: Axes, run: RunRecord, metric: str, index: int, label: str) -> N
 
 
 def _means(results: Results, cells: list[tuple[Arm, str]], metric: str) -> tuple[list[float], list[float]]:
-    summaries = [results.summary(arm, dataset, metric) for arm, dataset in cells]
+    """Over the seeds that all cells have, or a cell with more would stand out by chance alone."""
+    shared = min(filter(None, (len(results.runs(*cell)) for cell in cells)), default=None)
+    summaries = [results.summary(arm, dataset, metric, shared) for arm, dataset in cells]
     return [math.nan if one.mean is None else one.mean for one in summaries], [one.deviation or 0 for one in summaries]
 
 

@@ -71,8 +71,9 @@ class Results:
         """An arm's runs on one dataset, or on all."""
         return [run for cell in arm.runs.items() if dataset in {None, cell[0]} for run in self._runs[cell]]
 
-    def summary(self, arm: Arm, dataset: str, metric: str) -> Summary:
-        runs = self.runs(arm, dataset)
+    def summary(self, arm: Arm, dataset: str, metric: str, seeds: int | None = None) -> Summary:
+        """Over all seeds, or the first so many."""
+        runs = self.runs(arm, dataset)[:seeds]
         values = [value for run in runs if (value := getattr(run, metric)) is not None]
         statuses = [run.status for run in runs]
         absence = next((status for status in ("failed", "not run") if status in statuses), "no labels" if runs else "–")

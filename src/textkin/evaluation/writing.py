@@ -14,7 +14,7 @@ TABLES = {
     "published": tables.published,
     "claims": claims.claims,
 }
-SPREAD = "Means over seeds, with the standard deviation where there are several."
+SPREAD = "Means over the seeds that all compared runs share, with the standard deviation where there are several."
 LEGENDS = {
     "maps": "Seed 0, perplexity 30; a corpus above 10,000 texts is sampled.",
     "sweeps": SPREAD,
