@@ -34,7 +34,7 @@ method_settings:
   cgfn: {max_steps: 1000}
   vae: {max_steps: 1000}
   idec: {max_steps: 300}
-  dcec: {pretrain_epochs: 3, pretrain_batch_size: 32, batch_size: 32, max_steps: 140}
+  dcec: {pretrain_epochs: 3, pretrain_min_steps: 400, pretrain_batch_size: 32, batch_size: 32, max_steps: 140}
   sdcn: {epochs: 100}
   sdcms: {epochs: 100}
   dsedc: {epochs: 100}

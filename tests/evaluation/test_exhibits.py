@@ -109,7 +109,7 @@ def test_captions_name_stand_ins_reconstructions_and_reductions(written):
         "SDCMS-like",
         "DSEDC-like",
         "(paper preset: 10)",
-        "epochs 150 (300) for SEDCN",
+        "for SEDCN, epochs 150 (300)",
     ):
         assert expected in documents
     assert "frozen encoder sentence-transformers/all-MiniLM-L6-v2" in short

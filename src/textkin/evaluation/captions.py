@@ -19,7 +19,7 @@ def caption(exhibit: Exhibit, results: Results, legend: str = "") -> str:
         fewer = f" (paper preset: {report.paper_seeds})" if min(counts) < report.paper_seeds else ""
         sentences += [
             f"Preset {report.preset}; K is given; seeds a cell: {span(counts)}{fewer}.",
-            _listing("With", exhibit, results, lambda run: run.caveats),
+            _listing("Notes:", exhibit, results, lambda run: run.caveats),
             _listing("Settings that differ from the paper preset's (in brackets):", exhibit, results, _differences),
             *problems(exhibit, results),
         ]
@@ -53,15 +53,14 @@ def _differences(run: RunRecord) -> list[str]:
 
 
 def _listing(opening: str, exhibit: Exhibit, results: Results, facts: Callable[[RunRecord], list[str]]) -> str:
-    """State each fact once, with the arms that it holds for unless that is all of them."""
+    """State each fact once, with the arms that it holds for."""
     holders: dict[str, dict[str, None]] = defaultdict(dict)
     for arm in exhibit.arms:
         for run in results.runs(arm):
             for fact in facts(run):
                 holders[fact][arm.label] = None
-    groups = defaultdict(list)
+    groups, everyone = defaultdict(list), {arm.label for arm in exhibit.arms}
     for fact, labels in holders.items():
-        groups["" if len(labels) == len({arm.label for arm in exhibit.arms}) else f" for {', '.join(labels)}"].append(
-            fact
-        )
-    return f"{opening} {'; '.join(', '.join(found) + whom for whom, found in groups.items())}." if groups else ""
+        groups["for all" if set(labels) == everyone else f"for {' / '.join(labels)}"].append(fact)
+    statements = [f"{whom}, {', '.join(found)}" for whom, found in groups.items()]
+    return f"{opening} {'; '.join(statements)}." if groups else ""

@@ -42,6 +42,7 @@ class Autoencoder(nn.Module):
 
         optimiser = adam(self.to(trainer.device).parameters(), settings.pretrain_rate)
         steps = settings.pretrain_epochs * steps_an_epoch(len(x), settings.pretrain_batch_size)
+        steps = max(steps, settings.pretrain_min_steps)
         identity = [
             joblib.hash(x.matrix if isinstance(x, SparseRows) else x.cpu().numpy()),
             settings.model_dump(include=set(Autoencoding.model_fields)),

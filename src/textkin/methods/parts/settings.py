@@ -10,6 +10,8 @@ class Autoencoding(NeuralMethod):
     """The encoder's hidden layers; the decoder mirrors them."""
     latent: PositiveInt = 10
     pretrain_epochs: NonNegativeInt = 30
+    pretrain_min_steps: NonNegativeInt = 0
+    """Lengthens pre-training on corpora so small that its epochs come to fewer steps."""
     pretrain_batch_size: PositiveInt = 256
     pretrain_rate: PositiveFloat = 1e-3
 
