@@ -1,7 +1,6 @@
-"""Clusters the benchmark sets, or your own files, and builds the tables and figures of the CGFN and HAPL papers.
-
-Targets: all (the default), documents, short_texts, scores, tables, figures, reference.
-"""
+# Clusters the benchmark sets, or your own files, and builds the tables and figures of the CGFN and HAPL papers.
+#
+# Targets: all (the default), documents, short_texts, scores, tables, figures, reference.
 
 from snakemake.utils import min_version
 

@@ -1,4 +1,4 @@
-"""Explicit views: a rewritten copy of every text, drawn once and shared by all methods and seeds."""
+# Explicit views: a rewritten copy of every text, drawn once and shared by all methods and seeds.
 
 
 use rule embed as augment with:

@@ -1,4 +1,4 @@
-"""Validates the settings, and answers the rules' questions from the plan."""
+# Validates the settings, and answers the rules' questions from the plan.
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Source files, and from them each dataset's texts and, separately, its labels."""
+# Source files, and from them each dataset's texts and, separately, its labels.
 
 
 localrules:

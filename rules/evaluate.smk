@@ -1,4 +1,4 @@
-"""Fits and labels become records. Tables and figures read nothing else."""
+# Fits and labels become records. Tables and figures read nothing else.
 
 
 localrules:

@@ -1,4 +1,4 @@
-"""Features, each computed once a dataset and shared by every method that asks for it."""
+# Features, each computed once a dataset and shared by every method that asks for it.
 
 
 rule terms:

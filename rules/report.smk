@@ -1,4 +1,4 @@
-"""Tables, figures and the results page, and a target for each."""
+# Tables, figures and the results page, and a target for each.
 
 
 localrules:

@@ -1,4 +1,4 @@
-"""Fitting. The labels are not among the inputs."""
+# Fitting. The labels are not among the inputs.
 
 
 rule train:

@@ -38,7 +38,11 @@ def manual() -> str:
             if settings
         ]
         sections.append(_section(", ".join(f"`{name}`" for name in entries), kind, "".join(changes)))
-    groups = {"augmenters": Augmenters, "augmenters.translators": Translators, "word_vectors": WordVectors}
+    groups: dict[str, type[Settings]] = {
+        "augmenters": Augmenters,
+        "augmenters.translators": Translators,
+        "word_vectors": WordVectors,
+    }
     return "\n".join([OPENING, *sections, *(_section(f"The group `{name}`", kind) for name, kind in groups.items())])
 
 
