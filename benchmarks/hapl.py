@@ -2,6 +2,6 @@
 
 from workflow_data import Bench
 
-bench = Bench(__doc__, "googlenews_t", 1, ["hapl", "pota"])
+bench = Bench(__doc__, "tweet", 2, ["hapl", "pota"])
 hapl, pota = (bench.ours(name, method) for name, method in bench.methods.items())
 print(f"HAPL took {hapl[1]:.0f} steps and POTA {pota[1]:.0f}; HAPL has {pota[0] / hapl[0]:.2f} times the speed")

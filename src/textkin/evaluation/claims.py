@@ -1,5 +1,6 @@
 """Whether a paper's claims hold in the measured runs."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean, variance
 from typing import Any
@@ -42,8 +43,9 @@ def claims(exhibit: Exhibit, results: Results) -> Table:
     sections, data = {}, []
     for claim in exhibit.claims:
         if tests := list(_tests(claim, exhibit, results)):
-            holding = sum(test["verdict"] == "holds" for test in tests)
-            sections[f"{claim.statement} (holds in {holding} of {len(tests)})"] = list(map(_row, tests))
+            counts = Counter(test["verdict"] for test in tests)
+            tally = ", ".join(f"{word}: {count}" for word, count in counts.most_common())
+            sections[f"{claim.statement} ({tally})"] = list(map(_row, tests))
             data += tests
     header = ["Dataset", "Metric", "Comparison", "Verdict", "Difference", "95% interval", "Claimed"]
     legend = LEGEND if data else "No claim can be tested with these methods and datasets."
