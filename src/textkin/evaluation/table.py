@@ -31,7 +31,7 @@ LATEX = {
 LATEX_OPENING = r"""\expandafter\ifx\csname @nodocument\endcsname\relax\let\textkinend\relax\else
 \documentclass{article}\usepackage{booktabs,longtable}\usepackage[a4paper,landscape,margin=15mm]{geometry}
 \def\textkinend{\end{document}}\begin{document}\fi
-{\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\LTcapwidth}{\linewidth}"""
+{\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\LTcapwidth}{\linewidth}\LTchunksize=200"""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,8 @@ class Table:
         lines = [
             LATEX_OPENING,
             rf"\begin{{longtable}}{{{''.join(self._alignments('l', 'r'))}}}",
-            rf"\caption{{{escape(title)}.}} \\ \toprule {header} \endfirsthead \toprule {header} \midrule \endhead",
+            rf"\caption{{{escape(title)}.}} \\ \endfirsthead \toprule {header} \midrule \endhead",
+            rf"\toprule {header}",  # As an ordinary row it lines up with the columns on the first pass.
         ]
         for heading, rows in self.sections.items():
             lines.append(r"\midrule")
