@@ -53,12 +53,13 @@ rule page:
         "../scripts/page.py"
 
 
+# The output is a marker: a fresh clone already holds the copies, and the rule would never run there.
 rule reference:
     """Copies a complete run's records, scores, tables and figures to where they are kept in Git."""
     input:
         complete_results,
     output:
-        files.root / "reference" / plan.preset_name / "provenance.json",
+        touch(files.out / ".published"),
     log:
         files.log("reference"),
     conda:
@@ -69,6 +70,7 @@ rule reference:
         runtime=growing(5),
     params:
         job=files.job("reference", results=str(files.out), repository=workflow.basedir),
+        provenance=str(files.root / "reference" / plan.preset_name / "provenance.json"),
     script:
         "../scripts/reference.py"
 
