@@ -14,6 +14,7 @@ from sklearn.cluster import KMeans
 
 from textkin.encoding.choice import AUTO, encoder_name
 from textkin.encoding.encoder import TextEncoder
+from textkin.encoding.openings import window_count
 from textkin.evaluation.metrics import score
 from textkin.language.detection import languages
 from textkin.methods.kin import Kin
@@ -24,7 +25,8 @@ ABLATIONS = {"no sharpening": {"sharpen": False}, "no self-training": {"rounds":
 
 
 def embed(texts):
-    return TextEncoder.named(encoder_name(AUTO, languages(texts))).embed(texts, cached=True).vectors
+    windows = window_count(AUTO, distinct(texts)[0])
+    return TextEncoder.named(encoder_name(AUTO, languages(texts)), windows=windows).embed(texts, cached=True).vectors
 
 
 class Trial:

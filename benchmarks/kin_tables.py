@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textkin.methods.kin.counting import CLUSTER_COST, SILHOUETTE_WEIGHT, Evidence
+from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.search import MERIT_WEIGHTS
 
 GROUPS = {
@@ -19,7 +19,7 @@ GROUPS = {
     "Four sets of documents": ["bbc", "bbcsport", "arxiv_abstracts3", "gnad10k_de"],
 }
 MERIT_GRID = list(product([1], [0, 0.1, 0.2, 0.3, 0.4], [0, 0.35, 0.7, 1.05, 1.4]))
-COUNT_GRID = list(product([0, 1, 2, 3, 4], [0.18, 0.21, 0.24, 0.27, 0.3]))
+COUNT_GRID = list(product([0, 1, 2, 3, 4], [0.2, 0.23, 0.26, 0.29, 0.32], [0, 0.015, 0.03, 0.045]))
 
 
 def read(path):
@@ -36,10 +36,8 @@ def chosen(line, weights=MERIT_WEIGHTS, metric="acc", shape=None):
     return [max(run, key=lambda one: np.dot(weights, one["merits"]))[metric] for run in runs]
 
 
-def counted(line, constants=(SILHOUETTE_WEIGHT, CLUSTER_COST)):
-    found = Evidence(**line["evidence"])
-    scores = found.cohesions + constants[0] * np.array(found.silhouettes) - constants[1] * np.log(found.candidates)
-    return found.candidates[scores.argmax()]
+def counted(line, constants=()):
+    return Evidence(*(line["evidence"][key] for key in ("candidates", "cohesions", "silhouettes")), *constants).best
 
 
 def close(line, k):
@@ -76,7 +74,7 @@ def main(folder):
     lines = read(folder / "quality.jsonl")
     weights = left_out(lines, MERIT_GRID, lambda line, weights: np.mean(chosen(line, weights)))
     constants = left_out(
-        lines, COUNT_GRID, lambda line, pair: -min(1.2, abs(np.log(counted(line, pair) / line["classes"])))
+        lines, COUNT_GRID, lambda line, tried: -min(1.2, abs(np.log(counted(line, tried) / line["classes"])))
     )
     print("# kin's scores\n\nIn percent. [The page on kin](../../../docs/kin.md) gives the method and the commands.")
     table(

@@ -11,6 +11,7 @@ for name, corpus in plan.settings.corpora.items():
         output:
             model=directory(files.sharded(name, "model")),
             facts=files.sharded(name, "learned.json"),
+            sample=files.sharded(name, "sample.npz"),
             shards=[files.sharded(name, f"texts-{shard}.npz") for shard in range(corpus.shards)],
         log:
             files.log(f"clusters/{name}/learn"),
@@ -30,6 +31,7 @@ for name, corpus in plan.settings.corpora.items():
 rule assign:
     input:
         model=files.sharded("{dataset}", "model"),
+        sample=files.sharded("{dataset}", "sample.npz"),
         texts=files.sharded("{dataset}", "texts-{shard}.npz"),
     output:
         files.sharded("{dataset}", "assigned-{shard}.npz"),
@@ -53,6 +55,7 @@ rule gather:
         lambda wildcards: files.sources(wildcards.dataset),
         model=files.sharded("{dataset}", "model"),
         facts=files.sharded("{dataset}", "learned.json"),
+        sample=files.sharded("{dataset}", "sample.npz"),
         assigned=assigned_shards,
     output:
         [f"{files.clusters}/{name}" for name in ("clustered.csv", "clusters.csv", "report.html", "run.json")],

@@ -5,5 +5,6 @@ from textkin.workflow.logs import logged
 from textkin.workflow.machine import claim_gpu
 
 with logged(snakemake.log[0]):
-    claim_gpu(snakemake.params.job["device"])
-    assign(Path(snakemake.input.model), snakemake.input.texts, snakemake.output[0], snakemake.params.job["device"])
+    device, given = snakemake.params.job["device"], snakemake.input
+    claim_gpu(device)
+    assign(Path(given.model), given.sample, given.texts, snakemake.output[0], device)

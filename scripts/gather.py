@@ -7,5 +7,5 @@ from textkin.workflow.logs import logged
 
 with logged(snakemake.log[0]):
     job, given = snakemake.params.job, snakemake.input
-    files = Path(given.model), Path(given.facts), given.assigned, Path(snakemake.output[0]).parent
+    files = Path(given.model), Path(given.facts), given.sample, given.assigned, Path(snakemake.output[0]).parent
     gather(restore(job), Kin(**job["kin"]), *files)

@@ -9,4 +9,5 @@ from textkin.workflow.machine import claim_gpu
 with logged(snakemake.log[0]):
     job, output = snakemake.params.job, snakemake.output
     claim_gpu(job["device"])
-    learn(restore(job), Kin(**job["kin"]), job["device"], Path(output.model), Path(output.facts), output.shards)
+    files = Path(output.model), Path(output.facts), output.sample, output.shards
+    learn(restore(job), Kin(**job["kin"]), job["device"], *files)

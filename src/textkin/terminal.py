@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from textkin import progress
@@ -21,31 +21,41 @@ def say(line: str, stream: Any = None) -> None:
 
 @contextmanager
 def showing_progress(quiet: bool) -> Iterator[None]:
-    """A bar on a terminal. Elsewhere, a line for each stage and now and then within a long one."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
-
-    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    live, stage, reported = sys.stderr.isatty(), "", 0.0
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=quiet or not live) as bar:
-
-        def show(what: str, done: int, total: int) -> None:
-            nonlocal stage, reported
-            if what != stage:
-                for finished in bar.task_ids:
-                    bar.remove_task(finished)
-                bar.add_task(what, total=total or None)
-            bar.update(bar.task_ids[0], completed=done)
-            if not live and (what != stage or time.monotonic() - reported > progress.SECONDS_BETWEEN_REPORTS):
-                say(f"{what}: {done / total:.0%}" if done and total else what, sys.stderr)
-                reported = time.monotonic()
-            stage = what
-
-        token = progress.display.set(None if quiet else show)
+    with nullcontext() if quiet else _bar() if sys.stderr.isatty() else nullcontext(_Lines()) as show:
+        token = progress.display.set(show)
         try:
             yield
         finally:
             progress.display.reset(token)
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[str, int, int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+
+        def show(what: str, done: int, total: int) -> None:
+            if [task.description for task in bar.tasks] != [what]:
+                for finished in bar.task_ids:
+                    bar.remove_task(finished)
+                bar.add_task(what, total=total or None)
+            bar.update(bar.task_ids[0], completed=done)
+
+        yield show
+
+
+class _Lines:
+    """For a log: a line for each stage, and now and then within a long one."""
+
+    stage, reported = "", 0.0
+
+    def __call__(self, what: str, done: int, total: int) -> None:
+        if what != self.stage or time.monotonic() - self.reported > progress.SECONDS_BETWEEN_REPORTS:
+            say(f"{what}: {done / total:.0%}" if done and total else what, sys.stderr)
+            self.stage, self.reported = what, time.monotonic()
 
 
 def summarise(record: Mapping[str, Any], closing: str, quiet: bool) -> None:

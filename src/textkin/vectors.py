@@ -7,6 +7,8 @@ import numpy as np
 import scipy.sparse as sp
 
 Item = TypeVar("Item", bound=Hashable)
+LARGEST_WEIGHT = 63
+"""Processors without VNNI add pairs of 8-bit products in 16 bits, which a full byte on both sides would overflow."""
 
 
 class Rows(Protocol):
@@ -23,6 +25,12 @@ def unit(rows: np.ndarray) -> np.ndarray:
 def directions(rows: np.ndarray) -> np.ndarray:
     """Unit vectors from the mean to each row."""
     return unit(rows - rows.mean(axis=0))
+
+
+def whole_steps(rows: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row as bytes from −`most` to `most`, and the size of its step."""
+    steps = np.abs(rows).max(axis=1).clip(1e-12) / most
+    return np.round(rows / steps[:, None]).astype(np.int8), steps
 
 
 def scale_rows(matrix: sp.csr_array, lengths: np.ndarray) -> sp.csr_array:

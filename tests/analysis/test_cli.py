@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -206,3 +207,22 @@ def test_a_missing_extra_is_named_with_its_command(table, monkeypatch, capsys):
 @pytest.mark.parametrize("cell", KEPT + FORMULAS)
 def test_only_formulas_are_escaped(cell):
     assert (escape(cell) != cell) == (cell in FORMULAS) and unescape(escape(cell)) == cell
+
+
+def test_results_of_format_1_are_renamed_with_their_own_evidence(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "format_1_results", tmp_path / "out")
+    before, labels = json.loads((folder / "run.json").read_text()), rows(folder / "clustered.csv")
+    assert main(["rename", str(folder)]) == 0
+    after = json.loads((folder / "run.json").read_text())
+    assert after["evidence"]["scores"] == pytest.approx(before["evidence"].pop("scores"))
+    assert before["evidence"].items() <= after["evidence"].items() and rows(folder / "clustered.csv") == labels
+
+
+def test_clusters_that_were_left_unassigned_can_be_renamed(table):
+    assert cluster("--min-confidence", "1") == 0
+    Path("out/clusters.csv").write_text(
+        pd.read_csv("out/clusters.csv").assign(cluster_name=[*"ABC"]).to_csv(index=False)
+    )
+    assert main(["rename", "out"]) == 0
+    assert [(line["cluster_name"], line["size"]) for line in rows("out/clusters.csv")] == [(n, "0") for n in "ABC"]
+    assert not any(row["cluster"] for row in rows("out/clustered.csv"))

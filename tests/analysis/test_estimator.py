@@ -95,7 +95,7 @@ def test_a_model_of_format_1_opens_whole():
         ("model.json", lambda content: content[:50], "damaged"),
         ("model.json", lambda content: b"[]", "damaged"),
         ("model.json", lambda content: content.replace(b"apple", b"apply"), "edited"),
-        ("model.json", lambda content: content.replace(b'"format": 1', b'"format": 2'), "newer.*Upgrade"),
+        ("model.json", lambda content: content.replace(b'"format": 1', b'"format": 3'), "newer.*Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_model_is_named(name, change, message, tmp_path):

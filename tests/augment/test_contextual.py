@@ -81,7 +81,7 @@ def test_predictions_match_a_plain_pass_over_each_text(model, float32, caplog):
     clozes = [Cloze(backend.tokenizer(text).input_ids, [1, 2][: 1 + index % 2]) for index, text in enumerate(TEXTS)]
     with caplog.at_level(logging.INFO):
         predictions = dict(backend.predict(clozes))
-    assert "batches through" in caplog.text
+    assert "Rewriting the texts" in caplog.text
     for index, cloze in enumerate(clozes):
         expected = backend.network(torch.tensor([cloze.ids])).logits[0, cloze.gaps].detach().topk(5)
         np.testing.assert_array_equal(predictions[index].tokens, expected.indices)

@@ -13,6 +13,8 @@ from textkin.encoding import cache
 from textkin.encoding.batches import equal_length_batches
 from textkin.encoding.choice import SMALL_ENCODER
 from textkin.encoding.encoder import TextEncoder
+from textkin.encoding.lazy import LazyVectors
+from textkin.encoding.openings import telling, window_count
 from textkin.errors import TextkinError
 from textkin.vectors import unit
 
@@ -41,15 +43,48 @@ def test_a_model_that_pools_its_first_token(tiny_bert, tmp_path):
     np.testing.assert_allclose(vectors(encoder, TEXTS), model.encode(TEXTS, normalize_embeddings=True), atol=1e-3)
 
 
+@pytest.mark.parametrize("precision", ["int8", "quick"])
 @pytest.mark.parametrize("name", [None, pytest.param(SMALL_ENCODER, marks=pytest.mark.downloads)])
-def test_int8_is_close_and_the_same_in_any_batch(name, tiny_bert, rng, monkeypatch):
-    encoder = TextEncoder.named(name or tiny_bert, device="cpu")
+def test_bytes_are_close_and_the_same_in_any_batch(name, precision, tiny_bert, rng, monkeypatch):
+    encoder = TextEncoder.named(name or tiny_bert, precision, device="cpu")
     together, order = vectors(encoder, TEXTS), rng.permutation(len(TEXTS))
     exact = vectors(TextEncoder.named(name or tiny_bert, "float32", device="cpu"), TEXTS)
-    assert encoder.identity.precision == "int8" and (together * exact).sum(axis=1).min() > 0.99
+    assert (together * exact).sum(axis=1).min() > {"int8": 0.99, "quick": 0.98}[precision]
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     np.testing.assert_array_equal(np.vstack([vectors(encoder, [text]) for text in TEXTS]), together)
     np.testing.assert_array_equal(vectors(encoder, [TEXTS[row] for row in order]), together[order])
+
+
+@pytest.mark.downloads
+def test_only_the_small_encoder_is_quick_unasked(tiny_bert):
+    chosen = [TextEncoder.named(name, device="cpu").identity.precision for name in ("all-MiniLM-L6-v2", tiny_bert)]
+    assert chosen == ["quick", "int8"]
+
+
+def test_quick_keeps_the_bias_by_distance(tmp_path):
+    folder = str(miniature.save_mpnet(tmp_path, WORDS))
+    quick, exact = (vectors(TextEncoder.named(folder, kind, device="cpu"), TEXTS) for kind in ("quick", "float32"))
+    assert (quick * exact).sum(axis=1).min() > 0.99
+
+
+def test_the_middle_is_read_unless_openings_tell(rng):
+    def words(topic, count):
+        return " ".join(f"w{topic}x{word}" for word in rng.integers(30, size=count))
+
+    reports = [words(topic, 300) for topic in range(60)]
+    letters = [f"{words(99, 100)} {report}" for report in reports]
+    assert telling(reports) == 1 and 0.35 < telling(letters) < 0.65
+    assert [window_count("auto", texts) for texts in (reports, letters, reports[:10], ["short"] * 99)] == [1, 2, 2, 2]
+    assert window_count(3, reports) == 3
+
+
+def test_lazy_vectors_embed_only_what_is_new(tiny_bert):
+    encoder, texts = TextEncoder.named(tiny_bert, device="cpu"), [*TEXTS, "apple " * 999]
+    expected, first = encoder.embed(texts).vectors, LazyVectors(encoder, texts, keeps=True)
+    np.testing.assert_array_equal(first[np.array([15, 2, 15])], expected[[15, 2, 15]])
+    second = LazyVectors(encoder, texts, first.known)
+    np.testing.assert_array_equal(second[1:], expected[1:])
+    assert (set(first.known), first.partly_read, second.partly_read) == ({2, 15}, 1, 0)
 
 
 @pytest.mark.parametrize("repeats", [100, 100_000])

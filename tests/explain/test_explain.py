@@ -4,9 +4,9 @@ import pytest
 
 from textkin.corpus.dates import read_dates
 from textkin.errors import TextkinError
-from textkin.explain.keywords import rank_terms
+from textkin.explain.keywords import Term, rank_terms
 from textkin.explain.layout import place_clusters, spread
-from textkin.explain.names import as_written, distinct_names, naming_terms
+from textkin.explain.names import Spelling, distinct_names, naming_terms
 from textkin.explain.tables import grouping
 from textkin.language.stop_words import ENGLISH
 from textkin.vectors import unit
@@ -25,10 +25,13 @@ def test_a_terms_score_is_its_share_times_the_log_ratio_of_shares():
 
 def test_names_prefer_phrases_and_keep_their_spelling():
     ranked = rank_terms([TOP_UPS, LOST], np.array([4, 3]), ENGLISH)
-    joined = ["\n".join(texts) for texts in (TOP_UPS, LOST)]
-    assert [
-        as_written(naming_terms(terms)[0], text, text.lower()) for terms, text in zip(ranked, joined, strict=True)
-    ] == ["top-up", "ATM"]
+    names = [Spelling(texts)(next(naming_terms(terms))) for terms, texts in zip(ranked, (TOP_UPS, LOST), strict=True)]
+    assert names == ["top-up", "ATM"]
+
+
+def test_spelling_is_found_in_whole_words_only():
+    spelling = Spelling(["İzmir likes C++, atmosphere and format", "ATM or C++"])
+    assert [spelling(Term((word,), 1, 1)) for word in ("c++", "atm", "absent")] == ["C++", "ATM", "absent"]
 
 
 def test_names_are_distinct_in_any_letter_case():

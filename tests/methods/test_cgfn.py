@@ -8,7 +8,7 @@ from tests.methods.test_gaussians import normal, random_gaussian
 from textkin.features.neighbours import neighbour_graph
 from textkin.methods.base import Run
 from textkin.methods.cgfn.network import Network, contrastive_loss
-from textkin.methods.cgfn.training import neighbour_means
+from textkin.methods.cgfn.training import NeighbourMeans
 from textkin.methods.parts.gaussians import Gaussian
 from textkin.methods.parts.trainer import Trainer
 from textkin.methods.registry import create
@@ -20,11 +20,16 @@ def single_precision(*shape):
     return Gaussian.from_heads(*random_gaussian(*shape))
 
 
-def test_one_neighbour_is_the_document_and_all_are_the_corpus_mean(rng):
+@pytest.mark.parametrize("kept", [0, 60])
+def test_one_neighbour_is_the_document_and_all_are_the_corpus_mean(rng, kept, monkeypatch):
+    monkeypatch.setattr("textkin.methods.cgfn.training.MOST_CELLS_KEPT", kept)
     dense = np.tile(rng.random((5, 6), np.float32), (2, 1))
     x = sp.csr_array(dense)
-    np.testing.assert_array_equal(neighbour_means(x, neighbour_graph(x, 1), torch.float32), dense)
-    np.testing.assert_allclose(neighbour_means(x, neighbour_graph(x, 50), torch.float32), [dense.mean(0)] * 10, 1e-5)
+    own, everyone = (NeighbourMeans(x, neighbour_graph(x, k), torch.float32, torch.device("cpu")) for k in (1, 50))
+    rows = rng.permutation(10)[:7]
+    assert (own.whole is None) == (kept == 0)
+    np.testing.assert_array_equal(own[rows], dense[rows])
+    np.testing.assert_allclose(everyone[rows], [dense.mean(0)] * 7, 1e-5)
 
 
 def test_the_contrastive_term(rng):

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 import scipy.linalg
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.metrics import silhouette_score
 from sklearn.naive_bayes import MultinomialNB
@@ -13,8 +13,8 @@ from sklearn.naive_bayes import MultinomialNB
 from tests.corpora import themed_texts
 from textkin import TextClusterer
 from textkin.evaluation.metrics import accuracy
-from textkin.features.vocabulary import count_words
 from textkin.methods.kin import classifier, counting, fitting, merging, neighbourhood, search
+from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.space import Space
 from textkin.vectors import directions, membership, unit
 
@@ -29,16 +29,16 @@ def blobs(rng, sizes, noise=0.12, width=48):
 def described(rng):
     texts, classes = themed_texts([15, 10, 5], rng.integers(99))
     words, vectors = [text.split() for text in texts], rng.normal(size=(30, 6))
-    return Space.fit(vectors, words).describe(vectors, words, float), classes
+    return Space.fit(vectors, words)[0].describe(vectors, words, float), classes
 
 
 def test_the_lexical_half_has_the_angles_of_centred_tfidf(themes):
     words, none = [text.split() for text in themes[0]], np.empty((120, 0))
-    space = Space.fit(none, words)
-    expected = directions(
-        TfidfTransformer(sublinear_tf=True).fit_transform(count_words(words, space.vocabulary)).toarray()
-    )
-    points = space.describe(none, words).points
+    space, (points, _) = Space.fit(none, words)
+    weigher = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True)
+    expected = directions(weigher.fit_transform(words).toarray())
+    assert set(space.vocabulary) == set(weigher.vocabulary_)
+    np.testing.assert_array_equal(space.describe(none, words).points, points)
     np.testing.assert_allclose(points @ points.T, expected @ expected.T, atol=5e-3)
 
 
@@ -93,7 +93,7 @@ def test_the_classifier_is_scaled_ridge_regression_plus_naive_bayes(described):
 def test_self_support_is_what_a_score_loses_when_the_text_leaves(described):
     texts, classes = described
     teacher = classifier.Teacher(texts, None, 3)
-    trained, scales = teacher._train(classes)
+    trained, scales = teacher._train(membership(classes), membership(classes) @ texts.points)
     for row, support in enumerate(teacher.self_support(trained, scales, classes)):
         point, words, own = texts.points[row], texts.words[[row]], classes[row]
         others = (classes == own) & (np.arange(30) != row)
@@ -117,8 +117,39 @@ def test_merits_by_loops(described):
 
 def test_the_silhouette_is_scikit_learns(rng):
     points, labels = unit(rng.normal(size=(50, 4))), np.append(rng.integers(3, size=49), 3)
-    found = counting.silhouette(membership(labels) @ points @ points.T, labels)
+    found = counting.silhouette(membership(labels) @ points @ points.T, labels, np.bincount(labels))
     assert found == pytest.approx(silhouette_score(points, labels, metric="cosine"), abs=1e-6)
+
+
+def evidence(scores):
+    candidates = [2, 4, 5, 10, 20, 40, 80, 160]
+    return Evidence(candidates, (scores + 0.26 * np.log(candidates) - 0.2).tolist(), [0.1] * 8)
+
+
+def test_a_plateau_gives_its_far_edge_wherever_it_peaks_and_few_clusters_need_a_peak(rng):
+    plateau = evidence(np.array([-1, -1, -1, -1, 0, 0, 0, -0.2]) + 0.01 * rng.random(8))
+    assert (plateau.best, plateau.plausible) == (80, (20, 80)) and "from 20 to 80" in plateau.statement
+    assert evidence(np.array([-1, 0, -0.001, -1, -1, -1, -1, -1])).best == 4
+    assert "40 to 80 clusters score about" in evidence(np.array([-1, -1, -1, -1, -1, 0, -0.05, -1])).statement
+
+
+def test_refining_equals_training_afresh_in_each_round(rng):
+    vectors, classes = blobs(rng, [60] * 3, noise=0.3)
+    texts = Space.fit(vectors, [[]] * 180)[1]
+    links = neighbourhood.linked(neighbourhood.others_nearest(texts.points, 5))
+    teacher = classifier.Teacher(texts, neighbourhood.averaging(links), 3)
+    start = stepwise = np.where(rng.random(180) < 0.6, rng.integers(3, size=180), classes)
+    for _ in range(4):
+        stepwise = teacher.refine(stepwise, 1)
+    assert (stepwise != teacher.refine(start, 1)).any()
+    np.testing.assert_array_equal(teacher.refine(start, 4), stepwise)
+
+
+@pytest.mark.parametrize("width", [3, 64])
+def test_thousands_of_texts_that_are_all_but_copies(width, rng):
+    classes = rng.integers(3, size=2400)
+    vectors = np.eye(3, width)[classes] + 1e-6 * rng.normal(size=(2400, width))
+    assert accuracy(classes, TextClusterer(3).fit(vectors).labels_) == 1
 
 
 def test_no_cluster_vanishes(rng):

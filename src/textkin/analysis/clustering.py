@@ -11,17 +11,18 @@ from textkin.analysis.other_methods import configured_method, fit_other
 from textkin.corpus.texts import Texts
 from textkin.encoding.choice import AUTO, MULTILINGUAL_ENCODER, NONE, EncoderIdentity, encoder_name, language_warning
 from textkin.encoding.encoder import Embedded, TextEncoder
+from textkin.encoding.openings import window_count
 from textkin.encoding.windows import WINDOW_TOKENS
 from textkin.errors import TextkinError
 from textkin.explain.explanation import Explanation, explain
-from textkin.language.detection import Language, languages, listing
+from textkin.language.detection import listing
 from textkin.language.stop_words import stop_words
-from textkin.language.words import split_words
+from textkin.language.words import MAX_CHARACTERS, split_words
 from textkin.methods.base import Method
 from textkin.methods.fits import collapse_warning
 from textkin.methods.kin import Kin
 from textkin.methods.kin.assigner import Assignment
-from textkin.methods.kin.counting import Evidence
+from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.fitting import Learned, Study, learn_kin, settle
 from textkin.progress import announce
 from textkin.vectors import Rows
@@ -59,12 +60,12 @@ class Outcome(Result):
 
 
 def cluster(texts: Texts, options: Options) -> Outcome:
-    remarks, spoken = Remarks(), languages(texts.distinct)
+    remarks = Remarks()
     check_counts(texts, options.n_clusters, remarks)
-    method = configured_method(options, texts, spoken)
+    method = configured_method(options, texts)
     if not isinstance(method, Kin):
-        return conclude(*_run_other(texts, method, options, spoken, remarks), options)
-    identity, (vectors, partly_read) = _embed(texts, method, options, spoken, remarks)
+        return conclude(*_run_other(texts, method, options, remarks), options)
+    identity, (vectors, partly_read) = _embed(texts, method, options, remarks)
     learned = learn_kin(method, texts.distinct, vectors, texts.copies, options.n_clusters, options.seed)
     found = learned.assigner(texts.distinct, vectors)
     return conclude(*settle_kin(texts, method, learned, found, vectors, identity, partly_read, remarks), options)
@@ -86,9 +87,8 @@ def check_counts(texts: Texts, n_clusters: int | None, remarks: Remarks) -> None
         remarks.notes.append(f"The text of row {row:,} occurs {most:,} times. All copies count in its cluster's size.")
 
 
-def choose_encoder(
-    texts: Texts, kin: Kin, device: str, spoken: Sequence[Language], remarks: Remarks
-) -> TextEncoder | None:
+def choose_encoder(texts: Texts, kin: Kin, device: str, remarks: Remarks) -> TextEncoder | None:
+    spoken = texts.languages
     name = encoder_name(kin.encoder, spoken)
     if name == NONE or len(texts.distinct) == 1:
         remarks.notes.append("No encoder was used, only the texts' words.")
@@ -99,7 +99,7 @@ def choose_encoder(
         remarks.notes.append(f"The encoder {name} read the texts.")
     remarks.warnings += filter(None, [language_warning(name, spoken)])
     announce("Loading the encoder")
-    return TextEncoder.named(name, kin.precision, kin.windows, device)
+    return TextEncoder.named(name, kin.precision, window_count(kin.windows, texts.distinct), device)
 
 
 def settle_kin(
@@ -113,10 +113,11 @@ def settle_kin(
     remarks: Remarks,
 ) -> tuple[Result, Points]:
     assigner, found = settle(learned, found, texts.distinct, vectors, texts.copies)
-    if partly_read:
+    if identity and partly_read:
+        read = "the opening" if identity.windows == 1 else f"{identity.windows} evenly spaced stretches"
         remarks.notes.append(
-            f"Texts longer than {kin.windows * WINDOW_TOKENS} tokens: {partly_read:,}. The encoder read {kin.windows} "
-            "evenly spaced stretches of each, and words were counted throughout."
+            f"Texts longer than {identity.windows * WINDOW_TOKENS} tokens: {partly_read:,}. The encoder read {read} "
+            f"of each, and words were counted in up to {MAX_CHARACTERS:,} characters."
         )
     if len(texts.distinct) > learned.learned_from:
         remarks.notes.append(f"The clusters were learned from a sample of {learned.learned_from:,} distinct texts.")
@@ -147,31 +148,27 @@ def conclude(result: Result, points_of: Points, options: Options) -> Outcome:
 
 
 def ignored_words(texts: Texts, own: Sequence[str]) -> frozenset[str]:
-    return stop_words(languages(texts.distinct)) | {word for entry in own for word in split_words(entry)}
+    return stop_words(texts.languages) | {word for entry in own for word in split_words(entry)}
 
 
-def _embed(
-    texts: Texts, kin: Kin, options: Options, spoken: Sequence[Language], remarks: Remarks
-) -> tuple[EncoderIdentity | None, Embedded]:
+def _embed(texts: Texts, kin: Kin, options: Options, remarks: Remarks) -> tuple[EncoderIdentity | None, Embedded]:
     if texts.vectors is not None:
         remarks.notes.append("The given vectors took the place of an encoder.")
         return None, Embedded(texts.vectors, 0)
-    if encoder := choose_encoder(texts, kin, options.device, spoken, remarks):
+    if encoder := choose_encoder(texts, kin, options.device, remarks):
         return encoder.identity, encoder.embed(texts.distinct, options.cache)
     return None, Embedded(np.empty((len(texts.distinct), 0)), 0)
 
 
-def _run_other(
-    texts: Texts, method: Method, options: Options, spoken: Sequence[Language], remarks: Remarks
-) -> tuple[Result, Points]:
+def _run_other(texts: Texts, method: Method, options: Options, remarks: Remarks) -> tuple[Result, Points]:
     evidence, name = None, options.method
     if not options.n_clusters:
         kin = Kin(encoder=options.encoder)
-        vectors = _embed(texts, kin, options, spoken, Remarks())[1].vectors
+        vectors = _embed(texts, kin, options, Remarks())[1].vectors
         evidence = Study(kin, texts.distinct, vectors, texts.copies, options.seed).weigh_counts()
         remarks.notes.append("kin chose the number of clusters.")
     n_clusters = options.n_clusters or (evidence.best if evidence else 1)
-    found, points_of = fit_other(method, texts, n_clusters, options, spoken)
+    found, points_of = fit_other(method, texts, n_clusters, options)
     remarks.notes += [f"{name} ran with {caveat}." for caveat in method.caveats()]
     remarks.notes.append(f"{name} cannot assign new texts; kin can.")
     if collapse := collapse_warning(found.labels, n_clusters):

@@ -20,7 +20,6 @@ from textkin.corpus.texts import Texts
 from textkin.encoding.choice import language_warning
 from textkin.errors import TextkinError
 from textkin.explain.tables import grouping
-from textkin.language.detection import languages
 from textkin.progress import announce
 from textkin.storage import atomic
 
@@ -79,7 +78,7 @@ def predict_file(
     table, columns, notes = read_input(path, Columns(column), model.text_column)
     texts, remarks = Texts.of(table[columns.text], _read_vectors(vectors)), Remarks(notes)
     if model.encoder:
-        remarks.warnings += filter(None, [language_warning(model.encoder.name, languages(texts.distinct))])
+        remarks.warnings += filter(None, [language_warning(model.encoder.name, texts.languages)])
     found = model.assign(texts, options.device, options.cache)
     with atomic(output) as scratch:
         write_csv(scratch, outputs.with_clusters(table, found, model.names, outputs.added_columns(table)))

@@ -18,7 +18,8 @@ from textkin.methods.kin.classifier import Classifier
 from textkin.methods.kin.space import Space
 from textkin.settings import digest
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 differs only in that no encoder has the precision `quick`."""
 DESCRIPTION, ARRAYS = "model.json", "arrays.npz"
 
 

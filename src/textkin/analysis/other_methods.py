@@ -1,6 +1,6 @@
 """Setting up a registered method for a user's texts, and running the papers' methods on them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from textkin.encoding.choice import AUTO, MULTILINGUAL_ENCODER, NONE
 from textkin.errors import TextkinError, needing_extra
 from textkin.features.base import Inputs
 from textkin.hardware import has_usable_gpu
-from textkin.language.detection import Language, is_english
+from textkin.language.detection import is_english
 from textkin.language.stop_words import stop_words
 from textkin.language.words import split_words
 from textkin.methods import registry
@@ -25,7 +25,7 @@ from textkin.vectors import by_size, renumber
 MULTILINGUAL_AUGMENTERS = dict.fromkeys(("bert", "roberta"), "google-bert/bert-base-multilingual-cased")
 
 
-def configured_method(options: Options, texts: Texts, spoken: Sequence[Language]) -> Method:
+def configured_method(options: Options, texts: Texts) -> Method:
     """The papers' methods get the settings of the `paper` preset on a GPU, and otherwise those of `cpu`."""
     name, values = options.method, {}
     fields = registry.entry(name).method.model_fields
@@ -33,7 +33,7 @@ def configured_method(options: Options, texts: Texts, spoken: Sequence[Language]
         if texts.vectors is not None:
             raise TextkinError(f"{name} takes no precomputed vectors. Leave them out, or use kin.")
         values = _preset_settings(name, options.device)
-        if not is_english(spoken):
+        if not is_english(texts.languages):
             foreign = {"encoder": MULTILINGUAL_ENCODER, "augmenters": MULTILINGUAL_AUGMENTERS}
             values |= {key: value for key, value in foreign.items() if key in fields}
     if options.encoder == NONE and name != "kin" and "encoder" in fields:
@@ -48,12 +48,12 @@ def configured_method(options: Options, texts: Texts, spoken: Sequence[Language]
 
 
 def fit_other(
-    method: Method, texts: Texts, n_clusters: int, options: Options, spoken: Sequence[Language]
+    method: Method, texts: Texts, n_clusters: int, options: Options
 ) -> tuple[Assignment, Callable[[np.ndarray], np.ndarray]]:
     """Each distinct text's cluster, and a source of their vectors."""
     readable = texts.distinct
-    if not is_english(spoken) and "encoder" not in type(method).model_fields:
-        ignored = stop_words(spoken)
+    if not is_english(texts.languages) and "encoder" not in type(method).model_fields:
+        ignored = stop_words(texts.languages)
         readable = [" ".join(word for word in split_words(text) if word not in ignored) for text in readable]
     if len(readable) == 1:
         return Assignment(np.zeros(1, int), np.ones(1)), lambda rows: np.zeros((1, 1))

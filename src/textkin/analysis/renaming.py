@@ -1,6 +1,7 @@
 """Applying edited names to a saved model, and to the results beside it."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +25,7 @@ from textkin.errors import TextkinError
 from textkin.explain.explanation import explain
 from textkin.language.words import split_words
 from textkin.methods.kin.assigner import Assignment
-from textkin.methods.kin.counting import Evidence
+from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.space import Space
 
 NUMBER, NAME = outputs.ADDED[:2]
@@ -59,8 +60,8 @@ def rename(path: Path, names_file: Path | None) -> dict[str, Any]:
         table = read_table(folder / outputs.ROWS, columns=parts["added"]).rename(columns=unescape).map(unescape)
         columns = Columns(parts["text"], parts["label"], parts["by"], parts["date_format"]).found_in(table)
         texts = Texts.of(table[columns.text])
-        found = _stored(table, parts["added"], texts, before, record["rows"])
-        evidence = record["evidence"] and Evidence(*(record["evidence"][key] for key in Evidence.__annotations__))
+        found = _stored(table, parts["added"], texts, before, record["rows"], edited)
+        evidence = record["evidence"] and Evidence.recorded(record["evidence"])
         remarks = Remarks(record["notes"], record["warnings"])
         outcome = with_model(
             Result(texts, found, before, evidence, remarks, record["settings"]), model, numbers, options
@@ -93,15 +94,25 @@ def _read_record(path: Path) -> dict[str, Any]:
     raise TextkinError(f"{path} is damaged or from a newer textkin. Restore it, or upgrade textkin.")
 
 
-def _stored(table: pd.DataFrame, added: list[str], texts: Texts, model: Model, rows: int) -> Assignment:
-    """The distinct texts' clusters as clustered.csv has them."""
+def _stored(
+    table: pd.DataFrame, added: list[str], texts: Texts, model: Model, rows: int, clusters: pd.DataFrame
+) -> Assignment:
+    """The distinct texts' clusters as clustered.csv has them.
+
+    Where `min_confidence` left a whole cluster unassigned, the typical rows in `clusters` stand for it.
+    """
     labels, confidence = (
         pd.to_numeric(table[find_column(table, name)].str.replace(",", "."), errors="coerce").to_numpy(float)
         for name in added[::2]
     )
     labels = np.nan_to_num(labels, nan=-1).astype(int)
     own = labels[texts.first_rows]
-    if set(own) - {-1} != set(range(len(model.names))) or not np.array_equal(texts.by_row(own, -1), labels):
+    consistent = np.array_equal(texts.by_row(own, -1), labels)
+    for number, listed in clusters.get("typical_rows", pd.Series()).items():
+        if model.min_confidence and number not in own:
+            typical = [int(row) - 1 for row in re.findall(r"[0-9]{1,9}", listed)]
+            own[np.isin(texts.first_rows, typical) & (own < 0)] = number
+    if set(own) - {-1} != set(range(len(model.names))) or not consistent:
         raise TextkinError(
             f"{outputs.ROWS} no longer has the clusters of its {rows:,} rows as they were written. "
             "Restore it, or move it away to rename the model alone."
@@ -119,7 +130,7 @@ def _points(model: Model, texts: Texts, options: Options) -> Callable[[np.ndarra
             return model.assigner.space.describe(texts.vectors[rows], words).points
         if model.assigner and model.encoder:
             return model.assigner.space.describe(model.vectors(some, options.device, options.cache), words).points
-        return Space.fit(vectors, words).describe(vectors, words).points
+        return Space.fit(vectors, words)[1].points
 
     return points_of
 

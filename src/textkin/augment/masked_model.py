@@ -53,7 +53,7 @@ class MaskedModel:
         budget = CPU_BATCH_TOKENS if self.device.type == "cpu" else ACCELERATOR_BATCH_TOKENS
         indices = np.flatnonzero([bool(cloze.gaps) for cloze in clozes])
         batches = equal_length_batches(np.array([len(clozes[index].ids) for index in indices.tolist()]), budget)
-        for rows in reporting(batches, f"batches through {self.network.name_or_path}"):
+        for rows in reporting(batches, f"Rewriting the texts with {self.network.name_or_path}"):
             batch = indices[rows].tolist()
             yield from zip(batch, self._predict_batch([clozes[index] for index in batch]), strict=True)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 from statistics import median
 from typing import TYPE_CHECKING
@@ -52,7 +53,12 @@ class Grid:
 
 def count_names(row: Row, names: Iterable[str]) -> int:
     """How many of `names` are cells of the row."""
-    return len({name_key(cell) for cell in row if len(cell) <= _LONGEST_NAME}.intersection(map(name_key, names)))
+    return len({name_key(cell) for cell in row if len(cell) <= _LONGEST_NAME}.intersection(_keys(*names)))
+
+
+@lru_cache(maxsize=8)
+def _keys(*names: str) -> frozenset[str]:
+    return frozenset(map(name_key, names))
 
 
 def is_header(row: Row, wanted: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 
 from textkin.corpus.cells import MAX_CHARACTERS, MAX_ROWS, cell_text
 from textkin.errors import TextkinError
+from textkin.language.detection import Language, languages
 from textkin.vectors import distinct
 
 BLANK = -1
@@ -48,6 +49,10 @@ class Texts:
     def first_rows(self) -> np.ndarray:
         places, rows = np.unique(self.places, return_index=True)
         return rows[places != BLANK]
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        return languages(self.distinct)
 
     @property
     def blanks(self) -> int:

@@ -51,6 +51,7 @@ class VectorCache:
     def get(self, texts: Sequence[str]) -> list[tuple[bytes, int] | None]:
         """Each text's vector and whether it was only partly read, if known."""
         with self._database() as database:
+            database.execute("BEGIN")  # Or each query would lock the file anew.
             query = "SELECT vector, partly FROM vectors WHERE key = ?"
             return [database.execute(query, (text_key(text),)).fetchone() for text in texts]
 

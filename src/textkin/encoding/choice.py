@@ -1,6 +1,7 @@
 """Which encoder to use, and what identifies it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from pydantic import PositiveInt
@@ -14,13 +15,15 @@ MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12
 ENGLISH_ONLY = ("all-MiniLM-", "all-mpnet-", "distilbert-base-nli-")
 AUTO, NONE = "auto", "none"
 
+Precision = Literal["quick", "int8", "float32"]
+
 
 class EncoderIdentity(Settings):
     """All that a text's vector depends on, besides the text."""
 
     name: str
     revision: str
-    precision: Literal["int8", "float32"]
+    precision: Precision
     windows: PositiveInt
 
 
@@ -28,6 +31,13 @@ def encoder_name(wanted: str, found: Sequence[Language]) -> str:
     if wanted != AUTO:
         return wanted
     return SMALL_ENCODER if is_english(found) else MULTILINGUAL_ENCODER
+
+
+def full_name(name: str) -> str:
+    """A name on the hub, to which sentence-transformers' own models need not add their owner; or a folder's path."""
+    if Path(name).is_dir():
+        return str(Path(name).resolve())
+    return name if "/" in name else f"sentence-transformers/{name}"
 
 
 def language_warning(name: str, found: Sequence[Language]) -> str | None:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
 from textkin.encoding.cache import VectorCache
-from textkin.encoding.choice import EncoderIdentity
+from textkin.encoding.choice import SMALL_ENCODER, EncoderIdentity, full_name
 from textkin.encoding.source import Source
 from textkin.encoding.weights import convertible
 from textkin.encoding.windows import Windower, Windows, excerpts
@@ -35,14 +34,14 @@ class TextEncoder:
 
     @classmethod
     def named(cls, name: str, precision: str = "auto", windows: int = 2, device: str = "auto") -> Self:
-        """`auto` is int8 on a CPU, and float32 on a GPU or for an architecture that cannot be converted."""
-        name = name if "/" in name or Path(name).is_dir() else f"sentence-transformers/{name}"
+        """On a CPU `auto` is int8, or `quick` for the one encoder on which that was measured. Else it is float32."""
+        name = full_name(name)
         source = Source.find(name)
-        if precision == "int8" and not convertible(source):
+        if precision in ("quick", "int8") and not convertible(source):
             raise TextkinError(f"{name} cannot run in int8. Set its precision to float32.")
         if precision == "auto":
-            precision = "int8" if convertible(source) and not _on_gpu(device) else "float32"
-        name = str(Path(name).resolve()) if Path(name).is_dir() else name
+            in_bytes = "quick" if name == SMALL_ENCODER else "int8"
+            precision = in_bytes if convertible(source) and not _on_gpu(device) else "float32"
         values = {"name": name, "revision": source.revision, "precision": precision, "windows": windows}
         return cls(EncoderIdentity.parse(values, "the encoder's settings"), device, source)
 
@@ -55,7 +54,7 @@ class TextEncoder:
     @cached_property
     def runtime(self) -> Callable[[list[Any]], np.ndarray]:
         name, precision = self.identity.name, self.identity.precision
-        if precision == "int8" or (convertible(self.source) and not _on_gpu(self.device)):
+        if precision != "float32" or (convertible(self.source) and not _on_gpu(self.device)):
             from textkin.encoding.onnx_runtime import OnnxRuntime
 
             return OnnxRuntime(self.source, precision)
@@ -88,21 +87,6 @@ class TextEncoder:
         windows, owners, partly_read = self.windower(texts)
         vectors = unit(membership(owners) @ unit(self.runtime(windows))).astype(np.float16)
         return list(zip(texts, map(np.ndarray.tobytes, vectors), partly_read.tolist(), strict=True))
-
-
-class LazyVectors:
-    """The vectors of many texts, made only for the rows that are asked for. Without an encoder they have no width."""
-
-    def __init__(self, encoder: TextEncoder | None, texts: Sequence[str]) -> None:
-        self.encoder, self.texts, self.partly_read = encoder, texts, 0
-
-    def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:
-        texts = self.texts[rows] if isinstance(rows, slice) else [self.texts[row] for row in rows]
-        if self.encoder is None:
-            return np.empty((len(texts), 0))
-        vectors, partly_read = self.encoder.embed(texts)
-        self.partly_read += partly_read
-        return vectors
 
 
 def _on_gpu(device: str) -> bool:

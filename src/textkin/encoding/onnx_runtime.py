@@ -7,6 +7,7 @@ import onnxruntime
 
 from textkin.encoding.batches import equal_length_batches
 from textkin.encoding.cache import encoder_folder
+from textkin.encoding.choice import Precision
 from textkin.encoding.source import Source
 from textkin.parallel import in_parallel
 from textkin.storage import atomic
@@ -16,17 +17,21 @@ BATCH_TOKENS = 256
 """Few enough for a batch's activations to stay in a core's own cache."""
 
 
+def open_session(graph: Path) -> onnxruntime.InferenceSession:
+    """A call uses only its own thread: a batch a core scales better than a batch shared among cores."""
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
 class OnnxRuntime:
-    def __init__(self, source: Source, precision: str) -> None:
+    def __init__(self, source: Source, precision: Precision) -> None:
         folder = encoder_folder() / f"{source.revision}-{precision}-{GRAPH_VERSION}"
         if not all((folder / name).exists() for name in ("words.npy", "graph.onnx")):
             _convert(source, precision, folder)
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # A batch a core scales better than a batch shared among cores.
-        options.intra_op_num_threads = 1
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        self.session = onnxruntime.InferenceSession(folder / "graph.onnx", options, ["CPUExecutionProvider"])
+        self.session = open_session(folder / "graph.onnx")
         self.words = np.load(folder / "words.npy", mmap_mode="r")
         self.width, self.first_token_only = self.words.shape[1], source.pooling == "cls"
 
@@ -42,7 +47,7 @@ class OnnxRuntime:
         return vectors
 
 
-def _convert(source: Source, precision: str, folder: Path) -> None:
+def _convert(source: Source, precision: Precision, folder: Path) -> None:
     from textkin.encoding.graph import Graph
     from textkin.encoding.weights import load_transformer
 
@@ -50,4 +55,4 @@ def _convert(source: Source, precision: str, folder: Path) -> None:
     with atomic(folder / "words.npy") as scratch, scratch.open("wb") as file:
         np.save(file, model.arrays["embeddings.word_embeddings.weight"])
     with atomic(folder / "graph.onnx") as scratch:
-        scratch.write_bytes(Graph(model, precision == "int8").build().SerializeToString())
+        scratch.write_bytes(Graph(model, precision).build().SerializeToString())

@@ -31,7 +31,7 @@ class Source:
                         digest.update(hashlib.file_digest(file, "sha256").digest())
             return cls(Path(name), digest.hexdigest())
 
-        from huggingface_hub import snapshot_download, try_to_load_from_cache
+        from huggingface_hub import try_to_load_from_cache
 
         with loading_model(name):
             needed = WEIGHTS, "tokenizer.json", "modules.json"
@@ -39,6 +39,8 @@ class Source:
             if all(isinstance(path, str) for path in cached):
                 folder = Path(str(cached[0])).parent
             else:
+                from huggingface_hub import snapshot_download
+
                 folder = Path(snapshot_download(name, revision=revision, allow_patterns=[*DESCRIPTIONS, WEIGHTS]))
         return cls(folder, folder.name)
 

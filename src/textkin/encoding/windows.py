@@ -11,7 +11,9 @@ from textkin.encoding.source import Source
 
 WINDOW_TOKENS = 128
 """The length on which sentence encoders are commonly trained."""
-CHARACTERS_A_WINDOW = 1500
+WINDOW_CHARACTERS = 4 * WINDOW_TOKENS
+"""About what a window holds."""
+TOKENISED_CHARACTERS = 1500
 """More than a window can hold, so that a huge text need not be tokenised whole."""
 
 
@@ -26,7 +28,7 @@ class Windows(NamedTuple):
 
 def excerpts(texts: Sequence[str], most: int) -> Windows:
     """Windows of characters, about as long as those of tokens."""
-    room, contents, owners = 4 * WINDOW_TOKENS, [], []
+    room, contents, owners = WINDOW_CHARACTERS, [], []
     for row, text in enumerate(texts):
         for start, end in _stretches(len(text), room, most):
             contents.append(text[start:end])
@@ -67,6 +69,6 @@ class Windower:
 
     def _pieces(self, text: str) -> list[str]:
         text = text.lower() if self.lower else text
-        if len(text) <= self.most * CHARACTERS_A_WINDOW:
+        if len(text) <= self.most * TOKENISED_CHARACTERS:
             return [text]
-        return [text[start:end] for start, end in _stretches(len(text), CHARACTERS_A_WINDOW, self.most)]
+        return [text[start:end] for start, end in _stretches(len(text), TOKENISED_CHARACTERS, self.most)]

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from textkin.corpus.texts import Texts
 from textkin.explain.keywords import rank_terms, samples
 from textkin.explain.layout import place_clusters, spread
-from textkin.explain.names import as_written, distinct_names, naming_terms, shortened, without_repeats
+from textkin.explain.names import Spelling, distinct_names, naming_terms, shortened, without_repeats
 from textkin.language.words import split_words
 from textkin.vectors import directions, unit
 
@@ -83,15 +84,14 @@ def _words(
     options, keywords, phrases = [], [], []
     ranked = rank_terms(sampled, np.array([len(rows) for rows in members]), stop_words)
     for terms, own, rows in zip(ranked, sampled, members, strict=True):
-        joined = "\n".join(own)
-        forms = joined, joined.lower()
-        options.append([(as_written(term, *forms), term.score) for term in naming_terms(terms[:20])[:4]])
+        as_written = Spelling(own)
+        options.append([(as_written(term), term.score) for term in islice(naming_terms(terms[:20]), 4)])
         if len(rows) > 1 and (repeated := _outweighing(texts, rows)) is not None and texts.distinct[repeated]:
             options[-1] = [(shortened(texts.distinct[repeated], 30), 1), *[(term, 0) for term, _ in options[-1]]]
             options[-1] = options[-1][: 1 if texts.copies[repeated] > 0.9 * texts.copies[rows].sum() else 2]
         words = without_repeats(term for term in terms if len(term.words) == 1)
-        keywords.append([as_written(term, *forms) for term in words[:KEYWORDS]])
-        phrases.append([as_written(term, *forms) for term in terms if len(term.words) > 1][:PHRASES])
+        keywords.append([as_written(term) for term in islice(words, KEYWORDS)])
+        phrases.append([as_written(term) for term in [term for term in terms if len(term.words) > 1][:PHRASES]])
     return distinct_names(options, [texts.distinct[rows[0]] for rows in typical]), keywords, phrases
 
 

@@ -2,25 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
 from textkin.explain.keywords import Term
 
 TERMS, LONGEST = 3, 40
 PHRASE_SHARE, WEAKEST = 0.5, 0.2
+_LETTER = re.compile(r"\w")
 
 
-def without_repeats(terms: Iterable[Term]) -> list[Term]:
+def without_repeats(terms: Iterable[Term]) -> Iterator[Term]:
     """Drop each term that has a word, or a form of a word, of an earlier one."""
     kept: list[Term] = []
     for term in terms:
         if not any(_alike(a, b) for other in kept for a in other.words for b in term.words):
             kept.append(term)
-    return kept
+            yield term
 
 
-def naming_terms(terms: list[Term]) -> list[Term]:
+def naming_terms(terms: list[Term]) -> Iterator[Term]:
     """The best terms first, with a phrase in the place of a word that mostly occurs in it."""
 
     def fullest(term: Term) -> Term:
@@ -30,14 +31,26 @@ def naming_terms(terms: list[Term]) -> list[Term]:
     return without_repeats(map(fullest, terms))
 
 
-def as_written(term: Term, texts: str, lowered: str) -> str:
-    """In its commonest form, with capitals only if it nearly always has them. `lowered` is `texts` in lower case."""
-    plain = str(term)
-    pattern = "[ -]".join(map(re.escape, plain.split()))
-    found = re.finditer(rf"{pattern}(?<!\w{pattern})\b", lowered) if len(texts) == len(lowered) else ()
-    forms = Counter(texts[match.start() : match.end()] for match in islice(found, 30))
-    form = max(forms, key=forms.__getitem__, default=plain)
-    return form if forms[form.lower()] < 0.2 * forms.total() else form.lower()
+class Spelling:
+    """How some texts write their terms."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.texts = f" {' | '.join(texts)} "
+        # Only İ grows in lower case, and positions must agree.
+        self.plain = self.texts.replace("İ", "I").lower().replace("-", " ")
+
+    def __call__(self, term: Term) -> str:
+        """In its commonest form, with capitals only if it nearly always has them."""
+        forms = Counter(islice(self._forms(str(term)), 30))
+        form = max(forms, key=forms.__getitem__, default=str(term))
+        return form if forms[form.lower()] < 0.2 * forms.total() else form.lower()
+
+    def _forms(self, term: str) -> Iterator[str]:
+        start = 0
+        while (start := self.plain.find(term, start + 1)) > 0:
+            end = start + len(term)
+            if not _LETTER.search(self.plain[start - 1] + self.plain[end]):
+                yield self.texts[start:end]
 
 
 def distinct_names(options: Sequence[Sequence[tuple[str, float]]], typical: Sequence[str]) -> list[str]:

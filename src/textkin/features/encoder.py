@@ -84,7 +84,7 @@ class Encoder(nn.Module):
         tokens = disturb(tokens) if disturb else tokens
         batches = equal_length_batches(tokens.present.sum(1).numpy(), BATCH_TOKENS[self.model.device.type])
         vectors = np.empty((len(texts), self.width), np.float32)
-        for rows in reporting(batches, "embedding batches"):
+        for rows in reporting(batches, "Embedding the texts"):
             vectors[rows] = self(tokens.take(rows)).cpu().numpy()
         return vectors[places]
 

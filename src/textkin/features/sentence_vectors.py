@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from pydantic import PositiveInt
 
-from textkin.encoding.choice import AUTO, MULTILINGUAL_ENCODER, SMALL_ENCODER, encoder_name
+from textkin.encoding.choice import AUTO, MULTILINGUAL_ENCODER, SMALL_ENCODER, Precision, encoder_name, full_name
 from textkin.features.base import Feature, Inputs
 from textkin.language.detection import languages
 from textkin.vectors import distinct
@@ -16,15 +16,16 @@ class SentenceVectors(Feature):
 
     stage = "embed"
     encoder: str = AUTO
-    precision: Literal["auto", "int8", "float32"] = "auto"
-    windows: PositiveInt = 2
+    precision: Literal["auto", Precision] = "auto"
+    windows: PositiveInt | Literal["auto"] = "auto"
 
     def models(self) -> list[str]:
-        return [SMALL_ENCODER, MULTILINGUAL_ENCODER] if self.encoder == AUTO else [self.encoder]
+        return [SMALL_ENCODER, MULTILINGUAL_ENCODER] if self.encoder == AUTO else [full_name(self.encoder)]
 
     def compute(self, inputs: Inputs) -> np.ndarray:
         from textkin.encoding.encoder import TextEncoder
+        from textkin.encoding.openings import window_count
 
         texts, rows = distinct(inputs.texts)
-        name = encoder_name(self.encoder, languages(texts))
-        return TextEncoder.named(name, self.precision, self.windows, inputs.device).embed(texts).vectors[rows]
+        name, windows = encoder_name(self.encoder, languages(texts)), window_count(self.windows, texts)
+        return TextEncoder.named(name, self.precision, windows, inputs.device).embed(texts).vectors[rows]

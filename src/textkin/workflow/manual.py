@@ -1,6 +1,9 @@
 """Prints docs/settings.md from the settings' types: `python -m textkin.workflow.manual > docs/settings.md`."""
 
+import ast
+import inspect
 import json
+from itertools import pairwise
 
 from pydantic_core import to_jsonable_python
 
@@ -48,15 +51,26 @@ def manual() -> str:
 
 def _section(title: str, kind: type[Settings], remarks: str = "") -> str:
     lines = [f"## {title}", "", *([remarks] if remarks else []), "| Setting | Default | Meaning |", "|---|---|---|"]
+    meanings = _meanings(kind)
     for name, field in kind.model_fields.items():
         if field.is_required() or field.default_factory or isinstance(field.default, Settings):
             default = "required" if field.is_required() else ""
         else:
             default = f"`{_shown(field.default)}`"
-        inherited = (getattr(base, "model_fields", {}).get(name) for base in kind.__mro__)
-        meaning = next((found.description for found in inherited if found and found.description), "")
-        lines.append(f"| `{name}` | {default} | {meaning} |")
+        lines.append(f"| `{name}` | {default} | {meanings.get(name, '')} |")
     return "\n".join(lines) + "\n"
+
+
+def _meanings(kind: type[Settings]) -> dict[str, str]:
+    """The docstring below each field. Pydantic could collect them, but would do so at every start of the program."""
+    found = {}
+    for base in reversed(kind.__mro__[: kind.__mro__.index(Settings)]):
+        (definition,) = ast.parse(inspect.getsource(base)).body
+        for pair in pairwise(ast.iter_child_nodes(definition)):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[name] = text
+    return found
 
 
 def _shown(value: object) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from textkin.corpus.cells import MAX_ROWS
-from textkin.encoding.choice import AUTO, NONE
+from textkin.encoding.choice import AUTO, NONE, Precision
 from textkin.features.base import Feature, Inputs
 from textkin.features.sentence_vectors import SentenceVectors
 from textkin.methods.base import Clustering, Method, Run
@@ -18,10 +18,10 @@ class Kin(Method):
 
     encoder: str = AUTO
     """A sentence-transformers model's name or folder; `auto` to choose by language; `none` for words alone."""
-    precision: Literal["auto", "int8", "float32"] = "auto"
-    """The encoder's. `auto` is int8 on a CPU and float32 on a GPU."""
-    windows: PositiveInt = 2
-    """How many stretches of 128 tokens the encoder reads of a long text. Words are counted in all of it."""
+    precision: Literal["auto", Precision] = "auto"
+    """The encoder's. `auto` is float32 on a GPU; on a CPU it is `quick` for all-MiniLM-L6-v2, and otherwise int8."""
+    windows: PositiveInt | Literal["auto"] = "auto"
+    """How many stretches of 128 tokens the encoder reads of a long text. `auto` is one if openings tell, else two."""
     sample: int = Field(default=20_000, ge=100)
     """The most distinct texts to learn from, or 30 a cluster if that is more. All are assigned."""
     words: bool = True

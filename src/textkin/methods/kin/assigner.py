@@ -37,7 +37,7 @@ class Assigner:
         sizes = np.fromiter(map(len, texts), int, len(texts)).clip(250, MAX_CHARACTERS)
         for rows in in_blocks(sizes, BLOCK_CHARACTERS, "Assigning the texts"):
             block = vectors[rows]
-            words = [split_words(text) if self.space.vocabulary else [] for text in texts[rows]]
+            words = (split_words(text) if self.space.vocabulary else [] for text in texts[rows])
             found.labels[rows], found.confidence[rows] = self._decide(self.space.describe(block, words, float))
             for row, key in enumerate(map(pin_key, texts[rows], block) if self.pinned else (), rows.start):
                 if key in self.pinned:

@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy.linalg
 import scipy.sparse as sp
 
 from textkin.methods.kin.space import Described
+from textkin.parallel import by_rows, sum_by_rows
 from textkin.vectors import membership, renumber
 
 WORD_VOTE, WORD_PRIOR = 0.1, 0.05
@@ -45,27 +47,31 @@ class Teacher:
     def __init__(self, texts: Described, neighbour_mean: sp.csr_array, n_clusters: int) -> None:
         self.texts, self.neighbour_mean = texts, neighbour_mean
         self.present = texts.words.sign()
-        n, width = texts.points.shape
-        self.moment = texts.points.T @ texts.points
+        points, (n, width) = texts.points, texts.points.shape
+        self.moment = sum_by_rows(lambda rows: points[rows].T @ points[rows], n)
         # In units of the mean eigenvalue. Fine distinctions lie along weak directions, so many clusters shrink less.
         ridge = float(np.clip(10 / n_clusters, 0.1, 2))
-        self.inverse = np.linalg.inv(self.moment + ridge * n / width * np.eye(width, dtype=np.float32))
-        self.leverage = np.einsum("nd,nd->n", texts.points @ self.inverse, texts.points)
+        self.inverse = scipy.linalg.inv(self.moment + ridge * n / width * np.eye(width, dtype=np.float32))
+        self.leverage = by_rows(lambda rows: np.einsum("nd,nd->n", points[rows] @ self.inverse, points[rows]), n)
 
     def train(self, labels: np.ndarray) -> Classifier:
-        return self._train(labels)[0]
+        members = membership(labels)
+        return self._train(members, members @ self.texts.points)[0]
 
     def refine(self, labels: np.ndarray, rounds: int) -> np.ndarray:
         """Relabel each text by its own scores and its neighbours'. No cluster is allowed to vanish."""
+        members = membership(labels)
+        sums = members @ self.texts.points
         for _ in range(rounds):
-            classifier, scales = self._train(labels)
+            classifier, scales = self._train(members, sums)
             scores = classifier.scores(self.texts)
             votes = scores + self.neighbour_mean @ scores
             votes[np.arange(len(labels)), labels] -= self.self_support(classifier, scales, labels)
             moved = keeping_clusters(labels, votes.argmax(axis=1))
             if np.array_equal(moved, labels):
                 break
-            labels = moved
+            labels, before, members = moved, members, membership(moved)
+            sums += (members - before) @ self.texts.points
         return renumber(labels)
 
     def self_support(self, classifier: Classifier, scales: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -75,10 +81,9 @@ class Teacher:
         words.data *= -np.log1p(-1 / classifier.smoothed_counts[words.indices, owners])
         return self.leverage * scales[labels] + WORD_VOTE * words.sum(axis=1)
 
-    def _train(self, labels: np.ndarray) -> tuple[Classifier, np.ndarray]:
+    def _train(self, members: sp.csr_array, sums: np.ndarray) -> tuple[Classifier, np.ndarray]:
         """Each cluster's weights are scaled by the size of their scores, or a small cluster would never win a text."""
-        members = membership(labels)
-        weights = self.inverse @ (members @ self.texts.points).T
+        weights = self.inverse @ sums.T
         energy = np.einsum("dk,dk->k", weights, self.moment @ weights) / (members.sum(axis=1) + 1)
         scales = 1 / (np.sqrt(energy.clip(0)) + 1e-6)
         return Classifier(weights * scales, sp.csr_array((members @ self.present).T)), scales

@@ -9,7 +9,8 @@ from textkin.language.words import split_words
 from textkin.methods.kin import Kin
 from textkin.methods.kin.assigner import Assigner, Assignment, pin_key
 from textkin.methods.kin.classifier import Classifier
-from textkin.methods.kin.counting import Evidence, weigh_counts
+from textkin.methods.kin.counting import weigh_counts
+from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.neighbourhood import MOST_NEIGHBOURS, neighbour_count, others_nearest
 from textkin.methods.kin.search import Search, Shape
 from textkin.methods.kin.space import Space
@@ -47,11 +48,10 @@ class Study:
         announce("Finding neighbours")
         self.settings, self.seed = settings, seed
         self.sample = _sample(copies, max(settings.sample, TEXTS_A_CLUSTER * n_clusters), seed)
-        words = [split_words(texts[row]) if settings.words else [] for row in self.sample]
+        words = (split_words(texts[row]) if settings.words else [] for row in self.sample)
         sampled = vectors[self.sample]
         with one_thread_each():
-            self.space = Space.fit(sampled, words)
-            self.texts = self.space.describe(sampled, words)
+            self.space, self.texts = Space.fit(sampled, words)
         self.informative = bool(self.texts.points.any())
         self.neighbours = others_nearest(self.texts.points, MOST_NEIGHBOURS) if self.informative else np.empty((0, 0))
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from textkin.parallel import by_rows
 from textkin.vectors import membership, renumber, unit
 
 ROUNDS = 6
@@ -13,13 +14,13 @@ def small_groups(points: np.ndarray, count: int, rng: np.random.Generator) -> np
         return np.arange(len(points))
     centres = _seeds(points[rng.permutation(len(points))[: max(2000, 12 * count)]], count, rng)
     for _ in range(ROUNDS):
-        labels = renumber(np.concatenate([(block @ centres.T).argmax(axis=1) for block in _blocks(points)]))
+        labels = renumber(_nearest_centres(points, centres))
         centres = unit(membership(labels) @ points)
     return labels
 
 
-def _blocks(points: np.ndarray) -> list[np.ndarray]:
-    return np.array_split(points, len(points) // 2048 + 1)
+def _nearest_centres(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    return by_rows(lambda rows: (points[rows] @ centres.T).argmax(axis=1), len(points))
 
 
 def _seeds(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:

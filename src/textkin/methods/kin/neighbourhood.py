@@ -1,14 +1,17 @@
 """Who is near whom, and the directions along which neighbours agree."""
 
 import numpy as np
+import scipy.linalg
 import scipy.sparse as sp
 
 from textkin.features.neighbours import links_to, nearest
-from textkin.parallel import in_parallel
+from textkin.parallel import by_rows, product, sum_by_rows
 from textkin.vectors import scale_rows, unit
 
 LEAST_NEIGHBOURS, MOST_NEIGHBOURS = 6, 30
 KEPT_VARIANCE = 0.98
+LEAST_TEXTS_FOR_BYTES, LEAST_WIDTH_FOR_BYTES = 2000, 48
+"""With fewer, float32 is as quick, and rounding would matter more."""
 
 
 def neighbour_count(n_texts: int, n_clusters: int) -> int:
@@ -34,7 +37,11 @@ def others_nearest(points: np.ndarray, k: int) -> np.ndarray:
     if blank.any():
         points = points.copy()
         points[blank] = 1e-3 * np.random.default_rng(0).standard_normal((blank.sum(), points.shape[1]))
-    return nearest(points, k + 1)[:, 1:]
+    if len(points) < LEAST_TEXTS_FOR_BYTES or points.shape[1] < LEAST_WIDTH_FOR_BYTES:
+        return nearest(points, k + 1)[:, 1:]
+    from textkin.features.byte_search import nearest_in_bytes
+
+    return nearest_in_bytes(points, k + 1)[:, 1:]
 
 
 def sharpen(points: np.ndarray, links: sp.csr_array) -> np.ndarray:
@@ -44,20 +51,26 @@ def sharpen(points: np.ndarray, links: sp.csr_array) -> np.ndarray:
     where w is W's mean eigenvalue. Each is weighted by λ / (1 + λ), the share of its variance that neighbours have in
     common.
     """
-    degrees = links.sum(axis=1)[:, None]
-    shared, total = in_parallel(lambda other: points.T @ other / degrees.sum(), [links @ points, degrees * points])
+    degrees, once = links.sum(axis=1)[:, None], sp.triu(links, format="csr")
+
+    def moments(rows: slice) -> np.ndarray:
+        weighted = np.sqrt(degrees[rows]) * points[rows]
+        return np.stack([points[rows].T @ (once[rows] @ points), weighted.T @ weighted])
+
+    half, total = sum_by_rows(moments, len(points)) / degrees.sum()
+    shared = half + half.T
     differing = total - shared
-    variances, turn = np.linalg.eigh(differing)
-    whitening = turn / np.sqrt(variances.clip(0) + max(variances.mean(), 1e-6))
-    ratios, axes = np.linalg.eigh(whitening.T @ shared @ whitening)
+    differing[np.diag_indices_from(differing)] += max(differing.diagonal().mean(), 1e-4)
+    ratios, axes = scipy.linalg.eigh(shared, differing)
     ratios, axes = ratios[::-1].clip(0), axes[:, ::-1]
     weights = ratios / (1 + ratios)
     variance = np.cumsum(weights * ratios)
     width = np.searchsorted(variance, KEPT_VARIANCE * variance[-1]) + 1
-    return unit(points @ (whitening @ axes[:, :width] * weights[:width]))
+    stretch = axes[:, :width] * weights[:width]
+    return by_rows(lambda rows: unit(points[rows] @ stretch), len(points))
 
 
 def smooth(points: np.ndarray, links: sp.csr_array) -> np.ndarray:
     """Each text as the mean of its neighbours' neighbours."""
     mean = averaging(links)
-    return unit(mean @ (mean @ points))
+    return unit(product(mean, product(mean, points)))

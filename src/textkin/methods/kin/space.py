@@ -1,14 +1,16 @@
 """The space in which kin sees a text: its sentence vector beside a compressed account of its words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
 
-from textkin.features.vocabulary import count_words, shared_words
+from textkin.features.vocabulary import count_shared_words, count_words
 from textkin.language.words import split_words
+from textkin.parallel import by_rows, product, sum_by_rows
 from textkin.vectors import Rows, scale_rows, unit
 
 MAX_WORDS, WORD_AXES = 20_000, 256
@@ -33,24 +35,37 @@ class Space:
     word_weight: float
 
     @classmethod
-    def fit(cls, vectors: np.ndarray, words: Sequence[Sequence[str]]) -> Self:
+    def fit(cls, vectors: np.ndarray, words: Iterable[Iterable[str]]) -> tuple[Self, Described]:
         """Either view may be empty: vectors of no width, or texts of no words."""
-        vocabulary = shared_words(words, MAX_WORDS)
-        counts = count_words(words, vocabulary)
-        rarity = 1 + np.log((1 + len(words)) / (1 + counts.sign().sum(axis=0)), dtype=np.float32)
+        (vocabulary, counts), n = count_shared_words(words, MAX_WORDS), len(vectors)
+        rarity = 1 + np.log((1 + n) / (1 + counts.sign().sum(axis=0)), dtype=np.float32)
         weights = _tfidf(counts, rarity)
         axes = _leading_axes(weights).astype(np.float16).astype(np.float32)  # Saved in half the space.
         # A few words say little that the encoder has not heard; many words say more than it can hold.
-        weight = float(np.clip(0.1 + 0.2 * np.log1p(counts.nnz / len(words)), 0.3, 1.2))
-        vector_mean = unit(vectors.astype(np.float32)).mean(axis=0)
-        return cls(vector_mean, vocabulary, rarity, axes, unit(weights @ axes).mean(axis=0), weight)
+        weight = float(np.clip(0.1 + 0.2 * np.log1p(counts.nnz / n), 0.3, 1.2))
+        vector_mean = sum_by_rows(lambda rows: unit(vectors[rows].astype(np.float32)).sum(axis=0), n) / n
+        word_mean = sum_by_rows(lambda rows: unit(weights[rows] @ axes).sum(axis=0), n) / n
+        space = cls(vector_mean, vocabulary, rarity, axes, word_mean, weight)
+        return space, space._describe(vectors, counts)
 
-    def describe(self, vectors: np.ndarray, words: Sequence[Sequence[str]], dtype: type = np.float32) -> Described:
-        counts = count_words(words, self.vocabulary).astype(dtype)
-        lexical = _centred(_tfidf(counts, self.rarity) @ self.word_axes, self.word_mean)
-        lexical[np.diff(counts.indptr) == 0] = 0
-        points = np.hstack([_centred(vectors.astype(dtype), self.vector_mean), self.word_weight * lexical])
-        return Described(unit(points), scale_rows(counts.sign(), np.sqrt(np.diff(counts.indptr), dtype=dtype)))
+    def describe(self, vectors: np.ndarray, words: Iterable[Iterable[str]], dtype: type = np.float32) -> Described:
+        return self._describe(vectors, count_words(words, self._column_of).astype(dtype))
+
+    @cached_property
+    def _column_of(self) -> dict[str, int]:
+        return {word: column for column, word in enumerate(self.vocabulary)}
+
+    def _describe(self, vectors: np.ndarray, counts: sp.csr_array) -> Described:
+        dtype, lengths = counts.dtype, np.diff(counts.indptr)
+        weights, axes = _tfidf(counts, self.rarity), self.word_axes.astype(dtype, copy=False)
+
+        def points(rows: slice) -> np.ndarray:
+            lexical = _centred(weights[rows] @ axes, self.word_mean)
+            lexical[lengths[rows] == 0] = 0
+            meaning = _centred(vectors[rows].astype(dtype), self.vector_mean)
+            return unit(np.hstack([meaning, self.word_weight * lexical]))
+
+        return Described(by_rows(points, len(vectors)), scale_rows(counts.sign(), np.sqrt(lengths, dtype=dtype)))
 
     def points_of(self, texts: Sequence[str], vectors: Rows) -> Callable[[np.ndarray], np.ndarray]:
         """A function that gives the points of some rows."""
@@ -72,11 +87,18 @@ def _tfidf(counts: sp.csr_array, rarity: np.ndarray) -> sp.csr_array:
 
 def _leading_axes(weights: sp.csr_array) -> np.ndarray:
     """The leading right singular vectors, by subspace iteration from a fixed start."""
-    n, terms = weights.shape
-    axes = weights.T @ np.random.default_rng(0).standard_normal((n, min(WORD_AXES, n, terms)), np.float32)
+    (n, terms), transposed = weights.shape, weights.T.tocsr()
+    axes = product(transposed, np.random.default_rng(0).standard_normal((n, min(WORD_AXES, n, terms)), np.float32))
     for _ in range(3):
-        axes = weights.T @ (weights @ axes)
-        squares, turn = np.linalg.eigh(axes.T.astype(float) @ axes)
-        kept = squares > 1e-10 * squares.max(initial=0)
-        axes = axes @ (turn[:, kept] / np.sqrt(squares[kept])).astype(np.float32)
+        axes = _orthonormal(product(transposed, product(weights, axes)))
     return axes
+
+
+def _orthonormal(axes: np.ndarray) -> np.ndarray:
+    def products(rows: slice) -> np.ndarray:
+        own = axes[rows].astype(float)
+        return own.T @ own
+
+    squares, turn = np.linalg.eigh(sum_by_rows(products, len(axes)))
+    kept = squares > 1e-10 * squares.max(initial=0)
+    return product(axes, (turn[:, kept] / np.sqrt(squares[kept])).astype(np.float32))

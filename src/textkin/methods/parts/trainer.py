@@ -18,6 +18,7 @@ from textkin.devices import choose_device, compute_dtype
 from textkin.errors import TrainingFailed
 from textkin.methods.base import NeuralMethod, Run, Snapshot
 from textkin.methods.parts import checkpoints
+from textkin.progress import announce
 from textkin.settings import digest
 
 log = logging.getLogger(__name__)
@@ -106,6 +107,7 @@ class Trainer:
             loss.backward()
             stage.optimiser.step()
             step += 1
+            announce(f"Training ({stage.name})", step, stage.steps)
             if step % STEPS_BETWEEN_CHECKS and step < stage.steps:
                 continue
             now, finite = time.perf_counter(), bool(loss.isfinite())
