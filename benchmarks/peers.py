@@ -89,16 +89,25 @@ def faiss_exact(source, output, k):
     import faiss
 
     points = np.load(source)
-    timed(lambda: faiss.knn(points, points, int(k), faiss.METRIC_INNER_PRODUCT)[1], output)
+    np.save(output, faiss.knn(points, points, int(k), faiss.METRIC_INNER_PRODUCT)[1])
 
 
 def pynndescent(source, output, k):
-    """Compiled beforehand, on a few rows."""
+    np.save(output, descend(np.load(source), int(k)))
+
+
+def pynndescent_compiled(source, output, k):
+    """Leaves out imports, and the compilation that every process pays for its first search."""
+    points = np.load(source)
+    descend(points[:1000], int(k))
+    timed(lambda: descend(points, int(k)), output)
+
+
+def descend(points, k):
+    """Two more neighbours than are wanted bring the recall above 0.95."""
     from pynndescent import NNDescent
 
-    points = np.load(source)
-    NNDescent(points[:1000], "cosine", n_neighbors=int(k), n_jobs=-1)
-    timed(lambda: NNDescent(points, "cosine", n_neighbors=int(k), n_jobs=-1).neighbor_graph[0], output)
+    return NNDescent(points, "cosine", n_neighbors=k + 2, n_jobs=-1).neighbor_graph[0][:, :k]
 
 
 if __name__ == "__main__":

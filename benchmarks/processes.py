@@ -7,8 +7,10 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
+from corpora import read
 
 from textkin.encoding.cache import vector_folder
 from textkin.evaluation.metrics import score
@@ -47,8 +49,26 @@ def scored(path, classes):
     return score(classes, labels, ["acc", "nmi"]) | {"clusters": labels.nunique()}
 
 
-def cluster(source, folder, *options):
-    """With the cache on, as by default, but empty."""
+def empty_cache():
     for file in vector_folder().glob("*.sqlite"):
         file.unlink()
-    return measure(*OURS, "cluster", source, "-o", folder, "--overwrite", "--device=cpu", *options)
+
+
+class Bench(NamedTuple):
+    data: Path
+    work: Path
+
+    def corpus(self, name):
+        places = *self.data.glob(f"{name}.csv*"), Path("results/data", name)
+        return read(next(path for path in places if path.exists()))
+
+    def file(self, texts):
+        return write_texts(texts, self.work / "in.csv")
+
+    def cluster(self, texts, *options, classes=None, cached=False):
+        """With the cache on, as by default, but empty unless `cached`."""
+        if not cached:
+            empty_cache()
+        out = self.work / "out"
+        found = measure(*OURS, "cluster", self.file(texts), "-o", out, "--overwrite", "--device=cpu", *options)
+        return found if classes is None else found | scored(out / "clustered.csv", classes)

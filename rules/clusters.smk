@@ -17,7 +17,7 @@ for name, corpus in plan.settings.corpora.items():
             files.log(f"clusters/{name}/learn"),
         conda:
             ACCELERATED
-        threads: plan.settings.threads
+        threads: KIN_THREADS
         resources:
             **placement(lambda wildcards: True),
             mem_mb=growing_with_input(3000),
@@ -39,7 +39,7 @@ rule assign:
         files.log("clusters/{dataset}/assign-{shard}"),
     conda:
         ACCELERATED
-    threads: plan.settings.threads
+    threads: KIN_THREADS
     resources:
         **placement(lambda wildcards: True),
         mem_mb=growing_with_input(2000),
@@ -64,7 +64,7 @@ rule gather:
         files.log("clusters/{dataset}/gather"),
     conda:
         "../envs/cpu.yaml"
-    threads: plan.settings.threads
+    threads: KIN_THREADS
     resources:
         mem_mb=growing_with_input(2000),
         runtime=growing(30),

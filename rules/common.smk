@@ -1,13 +1,17 @@
 # Validates the settings, and answers the rules' questions from the plan.
 
+import gc
 import os
 import sys
 
 from textkin.fingerprint import PACKAGE
+from textkin.hardware import granted_cores
 from textkin.workflow.cluster import Site
 from textkin.workflow.home import requirements
 from textkin.workflow.machine import claim, visible_gpus
 from textkin.workflow.start import announcement, plain_errors, start
+
+gc.set_threshold(100_000)  # Planning thousands of jobs makes many objects, and frees few.
 
 defaults = workflow.resource_settings.default_resources
 site = Site.of(defaults.args if defaults else ())
@@ -25,6 +29,9 @@ os.environ.update(TEXTKIN_HOME=str(workflow.basedir), TEXTKIN_PACKAGE=str(PACKAG
 os.environ.update(TEXTKIN_REQUIREMENTS=" ".join(requirements()))
 
 ACCELERATED = "../envs/cpu.yaml" if plan.device == "cpu" else "../envs/gpu.yaml"
+
+# kin's results do not depend on its threads, and its jobs wait for each other.
+KIN_THREADS = plan.settings.threads if site or "threads" in config else granted_cores()
 
 if site and workflow.remote_exec:
     os.environ.update(HF_HUB_OFFLINE="1")  # The submitting host has fetched the models.

@@ -17,9 +17,13 @@ class Rows(Protocol):
     def __getitem__(self, rows: np.ndarray | slice, /) -> np.ndarray: ...
 
 
+def lengths(rows: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("ij,ij->i", rows, rows))
+
+
 def unit(rows: np.ndarray) -> np.ndarray:
     """Rows of length 1; rows of zeros stay so."""
-    return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1e-9)[:, None]
+    return rows / lengths(rows).clip(1e-9)[:, None]
 
 
 def directions(rows: np.ndarray) -> np.ndarray:
@@ -33,9 +37,9 @@ def whole_steps(rows: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
     return np.round(rows / steps[:, None]).astype(np.int8), steps
 
 
-def scale_rows(matrix: sp.csr_array, lengths: np.ndarray) -> sp.csr_array:
-    """Each row divided by its entry of `lengths`."""
-    divisors = np.repeat(lengths.clip(1e-9), np.diff(matrix.indptr))
+def scale_rows(matrix: sp.csr_array, by: np.ndarray) -> sp.csr_array:
+    """Each row divided by its entry of `by`."""
+    divisors = np.repeat(by.clip(1e-9), np.diff(matrix.indptr))
     return sp.csr_array((matrix.data / divisors, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import onnx.parser
 import pytest
 
-from textkin.features.byte_search import GRAPH, nearest_in_bytes
+from textkin.features.byte_products import GRAPH
+from textkin.features.byte_search import nearest_in_bytes
 from textkin.vectors import unit
 
 SOURCE = """

@@ -5,7 +5,7 @@ import pytest
 import scipy.sparse as sp
 
 from textkin.corpus.store import Corpus
-from textkin.features import neighbours
+from textkin.features import approximate, neighbours
 from textkin.features.base import Inputs
 from textkin.features.neighbours import TermNeighbours, neighbour_graph
 from textkin.vectors import unit
@@ -50,3 +50,17 @@ def test_among_many_vectors_the_approximate_search_finds_nearly_all(rng, monkeyp
     monkeypatch.setattr("textkin.features.neighbours.MOST_FOR_EXACT_SEARCH", 1000)
     found = neighbour_graph(points, 10)
     assert found.diagonal().all() and exact.multiply(found).sum() / exact.sum() > 0.95
+
+
+def test_the_approximate_search_is_exact_if_it_visits_every_cell(rng, monkeypatch):
+    monkeypatch.setattr(approximate, "PROBED_SHARE", 1)
+    points = unit(rng.normal(size=(900, 64))).astype(np.float32)
+    found, cosines = approximate.approximately_nearest(points, 30), points @ points.T
+    assert (found[:, 0] == np.arange(900)).all() and all(len(set(row)) == 30 for row in found)
+    np.testing.assert_allclose(np.take_along_axis(cosines, found, 1), -np.sort(-cosines)[:, :30], atol=0.012)
+
+
+def test_the_approximate_search_among_copies_and_zeros():
+    points = np.repeat(np.eye(3, 32, 30, np.float32), 700, axis=0)
+    found = approximate.approximately_nearest(points, 5)
+    assert (found[:, 0] == np.arange(2100)).all() and (found[:1400] // 700 == found[:1400, :1] // 700).all()

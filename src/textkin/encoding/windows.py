@@ -1,5 +1,6 @@
 """Which tokens of a text the encoder reads."""
 
+import os
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from textkin.encoding.source import Source
+from textkin.hardware import granted_cores
 
 WINDOW_TOKENS = 128
 """The length on which sentence encoders are commonly trained."""
@@ -45,6 +47,7 @@ def _stretches(length: int, room: int, most: int) -> list[tuple[int, int]]:
 
 class Windower:
     def __init__(self, source: Source, most: int) -> None:
+        os.environ.setdefault("RAYON_NUM_THREADS", str(granted_cores()))  # The tokenizer has no other such setting.
         self.tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()

@@ -12,7 +12,7 @@ from textkin.parallel import in_parallel
 
 BLOCK_CELLS = 6_000_000
 """Few enough for the allocator to reuse a block's memory, where it would map larger ones afresh."""
-MOST_FOR_EXACT_SEARCH = 40_000
+MOST_FOR_EXACT_SEARCH = 20_000
 
 
 class TermNeighbours(Feature):

@@ -49,7 +49,7 @@ class WorkflowSettings(Settings):
     device: Literal["auto", "cpu", "cuda"] | None = None
     """By default `auto` for `paper` and on Slurm, otherwise `cpu`. `cuda` fails where no GPU works."""
     threads: PositiveInt = 1
-    """Threads of a numerical job. One a job uses the cores best, and keeps results independent of `--cores`."""
+    """Of a numerical job. One keeps results independent of `--cores`. Unset, a local `clusters` takes all cores."""
     results: Path = Path("results")
     """The folder for everything that the workflow writes."""
 

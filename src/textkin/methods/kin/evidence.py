@@ -49,7 +49,7 @@ class Evidence:
             return "there are too few distinct texts to compare many numbers"
         if self.silhouettes[self.candidates.index(self.best)] < LEAST_SILHOUETTE:
             return "the texts form no clearly separate groups"
-        if most > 2 * fewest:
+        if self._within(NEARLY_AS_GOOD)[-1] > 2 * fewest:
             return f"any number from {fewest} to {most} scores about as well"
         if self.best == self.candidates[-1]:
             return "it is the most that were tried, and more may fit better"
