@@ -3,27 +3,19 @@
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from textkin.encoding.batches import equal_length_batches
 from textkin.encoding.cache import encoder_folder
 from textkin.encoding.choice import Precision
+from textkin.encoding.session import open_session
 from textkin.encoding.source import Source
+from textkin.encoding.windows import Windower
 from textkin.parallel import in_parallel
 from textkin.storage import atomic
 
 GRAPH_VERSION = 1
 BATCH_TOKENS = 256
 """Few enough for a batch's activations to stay in a core's own cache."""
-
-
-def open_session(graph: Path) -> onnxruntime.InferenceSession:
-    """A call uses only its own thread: a batch a core scales better than a batch shared among cores."""
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 class OnnxRuntime:
@@ -49,10 +41,13 @@ class OnnxRuntime:
 
 def _convert(source: Source, precision: Precision, folder: Path) -> None:
     from textkin.encoding.graph import Graph
+    from textkin.encoding.quick_graph import QuickGraph, channel_peaks
     from textkin.encoding.weights import load_transformer
 
     model = load_transformer(source)
+    quick = precision == "quick"
+    graph = QuickGraph(model, channel_peaks(model, Windower(source, 1))) if quick else Graph(model, precision == "int8")
     with atomic(folder / "words.npy") as scratch, scratch.open("wb") as file:
         np.save(file, model.arrays["embeddings.word_embeddings.weight"])
     with atomic(folder / "graph.onnx") as scratch:
-        scratch.write_bytes(Graph(model, precision).build().SerializeToString())
+        scratch.write_bytes(graph.build().SerializeToString())
