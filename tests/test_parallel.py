@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from textkin.parallel import by_rows, in_parallel, product, sum_by_rows
 
 
-@pytest.mark.parametrize("n", [0, 1, 1024, 1025, 3000])
+@pytest.mark.parametrize("n", [0, 1, 768, 769, 3000])
 def test_blocks_give_what_the_whole_gives_on_any_cores(n, rng, monkeypatch):
     left, right = rng.normal(size=(n, 5)), rng.normal(size=(5, 3))
     np.testing.assert_allclose(product(sp.csr_array(left), right), left @ right, atol=1e-12)

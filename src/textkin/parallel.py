@@ -16,7 +16,7 @@ from textkin.hardware import granted_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-WORKER, BLOCK_ROWS = "textkin-worker", 1024
+WORKER, BLOCK_ROWS = "textkin-worker", 768
 
 
 @lru_cache(maxsize=1)

@@ -56,7 +56,7 @@ def test_bytes_are_close_and_the_same_in_any_batch(name, precision, tiny_bert, r
 
 
 @pytest.mark.downloads
-def test_only_the_small_encoder_is_quick_unasked(tiny_bert):
+def test_only_a_default_encoder_is_quick_unasked(tiny_bert):
     chosen = [TextEncoder.named(name, device="cpu").identity.precision for name in ("all-MiniLM-L6-v2", tiny_bert)]
     assert chosen == ["quick", "int8"]
 

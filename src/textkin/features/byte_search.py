@@ -6,7 +6,7 @@ from textkin.features.byte_products import as_columns, as_rows, products
 from textkin.features.neighbours import largest
 from textkin.parallel import in_parallel
 
-LAYERS, BLOCK_ROWS = 16, 192
+LAYERS, BLOCK_ROWS = 16, 128
 
 
 def nearest_in_bytes(points: np.ndarray, k: int) -> np.ndarray:
@@ -30,7 +30,7 @@ def nearest_in_bytes(points: np.ndarray, k: int) -> np.ndarray:
         best = largest(scores.max(axis=0), k)
         candidates = scores.reshape(LAYERS, -1).take(best + stacks * rows[:, None], axis=1)
         layers, places = np.divmod(largest(np.hstack(list(candidates)), k), k)
-        return layers * stacks + np.take_along_axis(best, places, axis=1)
+        return (layers * stacks + np.take_along_axis(best, places, axis=1)).astype(np.int32)
 
     in_parallel(lay, range(LAYERS))
     return np.vstack(in_parallel(search, range(0, n, BLOCK_ROWS)))

@@ -51,7 +51,9 @@ def neighbour_graph(points: np.ndarray | sp.csr_array, k: int) -> sp.csr_array:
 def links_to(columns: np.ndarray) -> sp.csr_array:
     """An N×N matrix of ones, from each row's columns."""
     n, k = columns.shape
-    return sp.csr_array((np.ones(n * k, np.float32), columns.ravel(), np.arange(n + 1) * k), shape=(n, n))
+    index = sp.get_index_dtype(maxval=n * k)
+    ends = np.arange(n + 1, dtype=index) * k
+    return sp.csr_array((np.ones(n * k, np.float32), columns.astype(index).ravel(), ends), shape=(n, n))
 
 
 def nearest(points: np.ndarray | sp.csr_array, k: int) -> np.ndarray:

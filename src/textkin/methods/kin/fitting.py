@@ -49,7 +49,8 @@ class Study:
         self.settings, self.seed = settings, seed
         self.sample = _sample(copies, max(settings.sample, TEXTS_A_CLUSTER * n_clusters), seed)
         words = (split_words(texts[row]) if settings.words else [] for row in self.sample)
-        sampled = vectors[self.sample]
+        whole = np.array_equal(self.sample, np.arange(len(texts)))
+        sampled = vectors[slice(None) if whole else self.sample]
         with one_thread_each():
             self.space, self.texts = Space.fit(sampled, words)
         self.informative = bool(self.texts.points.any())

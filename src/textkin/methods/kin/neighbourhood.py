@@ -73,4 +73,5 @@ def sharpen(points: np.ndarray, links: sp.csr_array) -> np.ndarray:
 def smooth(points: np.ndarray, links: sp.csr_array) -> np.ndarray:
     """Each text as the mean of its neighbours' neighbours."""
     mean = averaging(links)
-    return unit(product(mean, product(mean, points)))
+    once = product(mean, points)
+    return by_rows(lambda rows: unit(mean[rows] @ once), len(points))
