@@ -60,7 +60,7 @@ def _nearest_cells(points: np.ndarray) -> np.ndarray:
     count = int(1.2 * np.sqrt(len(points)))
     kmeans = faiss.Kmeans(points.shape[1], count, niter=6, spherical=True, max_points_per_centroid=40)
     kmeans.train(points)
-    columns, steps = as_columns(kmeans.centroids)
+    columns, steps = as_columns(np.asarray(kmeans.centroids))
 
     def nearest(block: slice) -> np.ndarray:
         scores = products(as_rows(points[block]), columns[None], steps[None])[0]

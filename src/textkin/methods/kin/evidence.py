@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 NEARLY_AS_GOOD, LEAST_SILHOUETTE, FEW_CLUSTERS = 0.03, 0.02, 5
-UNRECORDED = {"silhouette_weight": 2, "cluster_cost": 0.24, "slack": 0}
+UNRECORDED: dict[str, Any] = {"silhouette_weight": 2, "cluster_cost": 0.24, "slack": 0}
 """The constants behind a record that does not state its own."""
 
 
