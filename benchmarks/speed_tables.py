@@ -19,20 +19,27 @@ TITLES = {
     "scale": "Scale",
     "million": "A million texts",
     "extremes": "Extremes",
+    "papers": "The papers' methods at scale",
+    "interfaces": "Interfaces, of which textkin is the command line",
+    "stages": "The workflow with kin, CGFN and HAPL, whole and by rule",
     "starting": "Starting up",
 }
 COLUMNS = {"seconds": ("Seconds", ".1f"), "ratio": ("Times as long", ".1f"), "mib": ("Peak MiB", ",.0f")}
 COLUMNS |= {"acc": ("ACC", ".1f"), "nmi": ("NMI", ".1f"), "clusters": ("Clusters", ".0f")}
+COLUMNS |= {"runs_shown": ("Each run's seconds", "")}
 COLUMNS |= {"recall": ("Recall", ".3f"), "agreement": ("Cosine to float32", ".3f")}
 
 
-def section(title, cases):
+def section(title, cases, beside):
     rows = [
         {"case": case, "tool": tool, **found}
-        | ({"ratio": found["seconds"] / line["textkin"]["seconds"]} if tool != "textkin" else {})
+        | ({"ratio": found["seconds"] / line["textkin"]["seconds"]} if tool != "textkin" and beside else {})
         for case, line in cases.items()
         for tool, found in line.items()
     ]
+    for row in rows:
+        if len(row["runs"]) > 1:
+            row["runs_shown"] = ", ".join(f"{seconds:.1f}" for seconds in row["runs"])
     shown = {key: value for key, value in COLUMNS.items() if any(key in row for row in rows)}
     lines = [f"## {title}", "", f"| Case | Tool | {' | '.join(name for name, _ in shown.values())} |"]
     lines.append("|---|---|" + "--:|" * len(shown))
@@ -70,16 +77,16 @@ def plot(parts):
     rows = [int(case.split()[0].replace(",", "")) for case in sized]
     right.loglog(rows, [line["textkin"]["seconds"] for line in sized.values()], "o-", color="#1f5fae")
     right.set(xlabel="Texts", ylabel="Seconds", title="textkin, report included")
-    right.set_yticks([3, 10, 30, 100], ["3", "10", "30", "100"]), right.minorticks_off()
+    right.set_yticks(ticks := [3, 10, 30, 100, 300], map(str, ticks)), right.minorticks_off()
     for axis in (left, right):
         axis.spines[["top", "right"]].set_visible(False)
     figure.savefig(ROOT / "docs/images/speed.png", dpi=120)
 
 
 parts = {name: json.loads(path.read_text()) for name in TITLES if (path := FOLDER / f"{name}.json").exists()}
-page = ["# Timings", "One run each. [The page on speed](../../../docs/speed.md) gives the method."]
+page = ["# Timings", "One run each, or the median of those listed. [The page on speed](../../../docs/speed.md) gives the method."]
 page += [f"Processor: {'; '.join({part['processor'] for part in parts.values()})}."]
-page += [section(TITLES[name], part["cases"]) for name, part in parts.items()]
+page += [section(TITLES[name], part["cases"], name != "stages") for name, part in parts.items()]
 if (FOLDER / "steps.json").exists():
     steps = pd.read_json(FOLDER / "steps.json").T
     lines = [f"| Step | {' | '.join(steps.columns)} |", "|---|--:|--:|"]

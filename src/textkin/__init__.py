@@ -7,7 +7,7 @@ from textkin.errors import TextkinError
 if TYPE_CHECKING:
     from textkin.estimator import TextClusterer
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["TextClusterer", "TextkinError", "__version__"]
 
 
