@@ -25,8 +25,9 @@ ABLATIONS = {"no sharpening": {"sharpen": False}, "no self-training": {"rounds":
 
 
 def embed(texts):
-    windows = window_count(AUTO, distinct(texts)[0])
-    return TextEncoder.named(encoder_name(AUTO, languages(texts)), windows=windows).embed(texts, cached=True).vectors
+    name = encoder_name(AUTO, languages(texts))
+    windows = window_count(AUTO, name, distinct(texts)[0])
+    return TextEncoder.named(name, windows=windows).embed(texts, cached=True).vectors
 
 
 class Trial:

@@ -84,7 +84,10 @@ def plot(parts):
 
 
 parts = {name: json.loads(path.read_text()) for name in TITLES if (path := FOLDER / f"{name}.json").exists()}
-page = ["# Timings", "One run each, or the median of those listed. [The page on speed](../../../docs/speed.md) gives the method."]
+page = [
+    "# Timings",
+    "One run each, or the median of those listed. [The page on speed](../../../docs/speed.md) gives the method.",
+]
 page += [f"Processor: {'; '.join({part['processor'] for part in parts.values()})}."]
 page += [section(TITLES[name], part["cases"], name != "stages") for name, part in parts.items()]
 if (FOLDER / "steps.json").exists():

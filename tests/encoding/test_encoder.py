@@ -56,7 +56,7 @@ def test_bytes_are_close_and_the_same_in_any_batch(name, precision, tiny_bert, r
 
 
 @pytest.mark.downloads
-def test_only_a_default_encoder_is_quick_unasked(tiny_bert):
+def test_only_the_small_encoder_is_quick_unasked(tiny_bert):
     chosen = [TextEncoder.named(name, device="cpu").identity.precision for name in ("all-MiniLM-L6-v2", tiny_bert)]
     assert chosen == ["quick", "int8"]
 
@@ -74,8 +74,9 @@ def test_the_middle_is_read_unless_openings_tell(rng):
     reports = [words(topic, 300) for topic in range(60)]
     letters = [f"{words(99, 100)} {report}" for report in reports]
     assert telling(reports) == 1 and 0.35 < telling(letters) < 0.65
-    assert [window_count("auto", texts) for texts in (reports, letters, reports[:10], ["short"] * 99)] == [1, 2, 2, 2]
-    assert window_count(3, reports) == 3
+    corpora = reports, letters, reports[:10], ["short"] * 99
+    assert [window_count("auto", SMALL_ENCODER, texts) for texts in corpora] == [1, 2, 2, 2]
+    assert (window_count(3, SMALL_ENCODER, reports), window_count("auto", "other/encoder", reports)) == (3, 2)
 
 
 def test_lazy_vectors_embed_only_what_is_new(tiny_bert):

@@ -99,7 +99,7 @@ def choose_encoder(texts: Texts, kin: Kin, device: str, remarks: Remarks) -> Tex
         remarks.notes.append(f"The encoder {name} read the texts.")
     remarks.warnings += filter(None, [language_warning(name, spoken)])
     announce("Loading the encoder")
-    return TextEncoder.named(name, kin.precision, window_count(kin.windows, texts.distinct), device)
+    return TextEncoder.named(name, kin.precision, window_count(kin.windows, name, texts.distinct), device)
 
 
 def settle_kin(

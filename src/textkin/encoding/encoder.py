@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self, cast
 import numpy as np
 
 from textkin.encoding.cache import VectorCache
-from textkin.encoding.choice import MULTILINGUAL_ENCODER, SMALL_ENCODER, EncoderIdentity, full_name
+from textkin.encoding.choice import SMALL_ENCODER, EncoderIdentity, full_name
 from textkin.encoding.source import Source
 from textkin.encoding.weights import convertible
 from textkin.encoding.windows import Windower, Windows, excerpts
@@ -34,13 +34,13 @@ class TextEncoder:
 
     @classmethod
     def named(cls, name: str, precision: str = "auto", windows: int = 2, device: str = "auto") -> Self:
-        """On a CPU `auto` is int8, or `quick` for the two encoders on which that was measured; else float32."""
+        """On a CPU `auto` is int8, or `quick` for the small encoder, whose clusters are as good; else float32."""
         name = full_name(name)
         source = Source.find(name)
         if precision in ("quick", "int8") and not convertible(source):
             raise TextkinError(f"{name} cannot run in int8. Set its precision to float32.")
         if precision == "auto":
-            in_bytes = "quick" if name in (SMALL_ENCODER, MULTILINGUAL_ENCODER) else "int8"
+            in_bytes = "quick" if name == SMALL_ENCODER else "int8"
             precision = in_bytes if convertible(source) and not _on_gpu(device) else "float32"
         values = {"name": name, "revision": source.revision, "precision": precision, "windows": windows}
         return cls(EncoderIdentity.parse(values, "the encoder's settings"), device, source)

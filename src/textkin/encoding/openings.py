@@ -6,6 +6,7 @@ from itertools import chain
 from math import log
 from typing import Literal
 
+from textkin.encoding.choice import SMALL_ENCODER, full_name
 from textkin.encoding.windows import WINDOW_CHARACTERS
 from textkin.language.words import split_words
 
@@ -14,10 +15,15 @@ TELLING = 0.85
 """News and abstracts score 0.95 or more, and texts below a long standard opening about 0.5."""
 
 
-def window_count(wanted: int | Literal["auto"], texts: Sequence[str]) -> int:
-    """`auto` is one where openings tell, and two where they may be letterheads or too few texts are long to know."""
+def window_count(wanted: int | Literal["auto"], encoder: str, texts: Sequence[str]) -> int:
+    """`auto` is one where openings tell, and two where they may be letterheads or too few texts are long to know.
+
+    Only the small encoder is known to lose nothing by that; the multilingual one does lose.
+    """
     if wanted != "auto":
         return wanted
+    if full_name(encoder) != SMALL_ENCODER:
+        return 2
     long = [text for text in texts if len(text) >= 2 * WINDOW_CHARACTERS]
     return 1 if len(long) >= LEAST_TEXTS and telling(long[:: len(long) // MOST_TEXTS + 1]) >= TELLING else 2
 

@@ -27,5 +27,6 @@ class SentenceVectors(Feature):
         from textkin.encoding.openings import window_count
 
         texts, rows = distinct(inputs.texts)
-        name, windows = encoder_name(self.encoder, languages(texts)), window_count(self.windows, texts)
+        name = encoder_name(self.encoder, languages(texts))
+        windows = window_count(self.windows, name, texts)
         return TextEncoder.named(name, self.precision, windows, inputs.device).embed(texts).vectors[rows]

@@ -19,9 +19,9 @@ class Kin(Method):
     encoder: str = AUTO
     """A sentence-transformers model's name or folder; `auto` to choose by language; `none` for words alone."""
     precision: Literal["auto", Precision] = "auto"
-    """The encoder's. `auto` is float32 on a GPU; on a CPU it is `quick` for the default encoders, and else int8."""
+    """The encoder's. `auto` is float32 on a GPU; on a CPU it is `quick` for all-MiniLM-L6-v2, and else int8."""
     windows: PositiveInt | Literal["auto"] = "auto"
-    """How many stretches of 128 tokens the encoder reads of a long text. `auto` is one if openings tell, else two."""
+    """How many stretches of 128 tokens the encoder reads of a long text. `auto` is two, or one if that will do."""
     sample: int = Field(default=20_000, ge=100)
     """The most distinct texts to learn from, or 30 a cluster if that is more. All are assigned."""
     words: bool = True
