@@ -17,7 +17,7 @@ test-install: .venv/installed
 	$(BIN)/pytest -m install
 
 bench: .venv/installed .venv-peers/installed
-	$(BIN)/python benchmarks/speed.py $(DATA)
+	$(BIN)/python benchmarks/speed.py $(DATA) $(OPTIONS)
 
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers

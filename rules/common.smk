@@ -1,6 +1,5 @@
 # Validates the settings, and answers the rules' questions from the plan.
 
-import gc
 import os
 import sys
 
@@ -10,8 +9,6 @@ from textkin.workflow.cluster import Site
 from textkin.workflow.home import requirements
 from textkin.workflow.machine import claim, visible_gpus
 from textkin.workflow.start import announcement, plain_errors, start
-
-gc.set_threshold(100_000)  # Planning thousands of jobs makes many objects, and frees few.
 
 defaults = workflow.resource_settings.default_resources
 site = Site.of(defaults.args if defaults else ())
