@@ -22,6 +22,7 @@ bench: .venv/installed .venv-peers/installed
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/pip install --quiet --requirement $<
+	.venv-peers/bin/python benchmarks/peers.py warm_up
 	touch $@
 
 lint: .venv/installed

@@ -27,6 +27,15 @@ def timed(work, output):
     np.save(output, result)
 
 
+def warm_up():
+    """Numba compiles for a minute or more on first use, and keeps most of the result."""
+    from umap import UMAP
+
+    points = np.random.default_rng(0).random((5000, 32), np.float32)
+    descend(points, 16)
+    UMAP(metric="cosine").fit(points).transform(points[:10])
+
+
 def bertopic(source, output, saved=None):
     from bertopic import BERTopic
 
@@ -97,7 +106,7 @@ def pynndescent(source, output, k):
 
 
 def pynndescent_compiled(source, output, k):
-    """Leaves out imports, and the compilation that every process pays for its first search."""
+    """Leaves out imports, and what every process compiles or loads for its first search."""
     points = np.load(source)
     descend(points[:1000], int(k))
     timed(lambda: descend(points, int(k)), output)
