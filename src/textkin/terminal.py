@@ -21,7 +21,8 @@ def say(line: str, stream: Any = None) -> None:
 
 @contextmanager
 def showing_progress(quiet: bool) -> Iterator[None]:
-    with nullcontext() if quiet else _bar() if sys.stderr.isatty() else nullcontext(_Lines()) as show:
+    live = sys.stderr.isatty() and not quiet
+    with _bar() if live else nullcontext(None if quiet else _Lines()) as show:
         token = progress.display.set(show)
         try:
             yield

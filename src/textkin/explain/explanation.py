@@ -91,7 +91,8 @@ def _words(
             options[-1] = options[-1][: 1 if texts.copies[repeated] > 0.9 * texts.copies[rows].sum() else 2]
         words = without_repeats(term for term in terms if len(term.words) == 1)
         keywords.append([as_written(term) for term in islice(words, KEYWORDS)])
-        phrases.append([as_written(term) for term in [term for term in terms if len(term.words) > 1][:PHRASES]])
+        pairs = (term for term in terms if len(term.words) > 1)
+        phrases.append([as_written(term) for term in islice(pairs, PHRASES)])
     return distinct_names(options, [texts.distinct[rows[0]] for rows in typical]), keywords, phrases
 
 
