@@ -29,7 +29,8 @@ def test_the_wheel_and_the_repository_install_and_run(tmp_path):
     run(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT, cwd=work)
     (wheel,) = tmp_path.glob("*.whl")
 
-    run(*install, "--only-binary=:all:", wheel, cwd=work)
+    # Without constraints, as the README says: the newest versions that the package admits must work.
+    run(*install[:3], "--only-binary=:all:", wheel, cwd=work)
     installed = run(programs / "pip", "freeze", cwd=work)
     assert "torch" not in installed and "snakemake" not in installed
     assert "360 of 360 rows" in run(*cluster, cwd=work)
