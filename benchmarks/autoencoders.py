@@ -8,7 +8,7 @@ from clustpy.deep.neural_networks import FeedforwardAutoencoder
 from clustpy.deep.vade import _VaDE_VAE
 from workflow_data import Bench
 
-from textkin.methods.parts.trainer import steps_an_epoch
+from textkin.methods.neural.trainer import steps_an_epoch
 
 CLUSTERING_EPOCHS = 15
 

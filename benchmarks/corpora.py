@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textkin.corpus.files import read_table
 from textkin.corpus.store import Corpus, load_labels
+from textkin.files.reading import read_table
 
 
 class Labelled(NamedTuple):

@@ -12,13 +12,13 @@ from corpora import parser_with_corpora, subsamples
 from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 
-from textkin.encoding.choice import AUTO, encoder_name
-from textkin.encoding.encoder import TextEncoder
-from textkin.encoding.openings import window_count
+from textkin.encoders.choice import AUTO, encoder_name
+from textkin.encoders.encoder import TextEncoder
+from textkin.encoders.openings import window_count
 from textkin.evaluation.metrics import score
-from textkin.language.detection import languages
 from textkin.methods.kin import Kin
 from textkin.methods.kin.fitting import Study, learn_kin
+from textkin.text.languages import languages
 from textkin.vectors import distinct
 
 ABLATIONS = {"no sharpening": {"sharpen": False}, "no self-training": {"rounds": 0}, "no words": {"words": False}}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pandas as pd
 from corpora import read
 
-from textkin.encoding.cache import vector_folder
+from textkin.encoders.cache import vector_folder
 from textkin.evaluation.metrics import score
 
 HERE = Path(__file__).parent

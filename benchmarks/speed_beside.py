@@ -6,8 +6,8 @@ import time
 import numpy as np
 from processes import OURS, PEER, measure, scored
 
-from textkin.encoding.choice import SMALL_ENCODER
-from textkin.encoding.encoder import TextEncoder
+from textkin.encoders.choice import SMALL_ENCODER
+from textkin.encoders.encoder import TextEncoder
 from textkin.vectors import unit
 
 FIVE = ("agnews", "stackoverflow", "tweet", "banking77", "bbc")

@@ -11,8 +11,8 @@ from corpora import parser_with_corpora
 
 from textkin import TextClusterer
 from textkin.analysis import outputs
-from textkin.corpus.files import read_table
-from textkin.corpus.spreadsheet import write_csv
+from textkin.files.reading import read_table
+from textkin.files.spreadsheet import write_csv
 from textkin.methods.kin.assigner import Assignment
 
 WRITERS = {

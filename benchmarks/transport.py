@@ -13,7 +13,7 @@ import ot
 from scipy.special import log_softmax
 from threadpoolctl import threadpool_limits
 
-from textkin.methods.parts.transport import Array, fixed_transport
+from textkin.methods.neural.transport import Array, fixed_transport
 
 SIZES = [(200, 20), (8000, 4), (5000, 20), (2472, 89), (2000, 152)]
 ENTROPY = 0.1

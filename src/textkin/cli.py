@@ -81,7 +81,7 @@ def cluster(given: argparse.Namespace) -> None:
     """Sort a file's texts into named clusters; write tables, a report and a model."""
     from textkin.analysis.jobs import Columns, cluster_file
     from textkin.analysis.options import Options, parse_settings
-    from textkin.corpus.decoding import decode
+    from textkin.files.decoding import decode
     from textkin.terminal import showing_progress, summarise
 
     values = {name: getattr(given, name) for name in ("encoder", "seed", "min_confidence", "device")}
@@ -122,7 +122,7 @@ def rename(given: argparse.Namespace) -> None:
 
 def cache(given: argparse.Namespace) -> None:
     """Show where the vectors of your texts are cached, or clear them."""
-    from textkin.encoding.cache import clear, size
+    from textkin.encoders.cache import clear, size
     from textkin.hardware import cache_folder
 
     if given.clear:

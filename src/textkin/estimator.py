@@ -19,9 +19,9 @@ from textkin.analysis.model import Model
 from textkin.analysis.model_files import read_model, write_model
 from textkin.analysis.options import Device, Options
 from textkin.analysis.renaming import read_names, with_model
-from textkin.corpus.texts import Texts
 from textkin.errors import TextkinError
 from textkin.storage import write_text
+from textkin.text.collection import Texts
 
 log = logging.getLogger("textkin")
 

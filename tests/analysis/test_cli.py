@@ -17,7 +17,7 @@ import pytest
 
 from textkin.analysis import outputs
 from textkin.cli import main
-from textkin.corpus.spreadsheet import escape, unescape
+from textkin.files.spreadsheet import escape, unescape
 
 KEPT = ["007", "NA", "-5", "12345678901234567890", "1e3", " padded ", "two\nlines", "'quoted", "", "-1.234,5", "é"]
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "-E5", "@cmd", "\t=1", " =HYPERLINK(A1)"]

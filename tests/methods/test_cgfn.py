@@ -9,8 +9,8 @@ from textkin.features.neighbours import neighbour_graph
 from textkin.methods.base import Run
 from textkin.methods.cgfn.network import Network, contrastive_loss
 from textkin.methods.cgfn.training import NeighbourMeans
-from textkin.methods.parts.gaussians import Gaussian
-from textkin.methods.parts.trainer import Trainer
+from textkin.methods.neural.gaussians import Gaussian
+from textkin.methods.neural.trainer import Trainer
 from textkin.methods.registry import create
 
 SMALL = {"hidden": 16, "latent": 4, "pretrain_epochs": 3, "neighbours": 5, "restarts": 2}

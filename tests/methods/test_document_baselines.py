@@ -7,10 +7,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 from tests.methods.test_gaussians import normal, random_gaussian
 from tests.methods.test_layers import assert_same_with_gradients, random_rows
 from textkin.methods.dcec.network import ConvolutionalAutoencoder
-from textkin.methods.parts.autoencoder import Autoencoder
-from textkin.methods.parts.gaussians import Gaussian, kl
-from textkin.methods.parts.graph import row_normalised
-from textkin.methods.parts.sparse import SparseRows
+from textkin.methods.neural.autoencoder import Autoencoder
+from textkin.methods.neural.gaussians import Gaussian, kl
+from textkin.methods.neural.graph import row_normalised
+from textkin.methods.neural.sparse import SparseRows
 from textkin.methods.registry import create
 from textkin.methods.sdcn.network import Network
 from textkin.methods.vade.training import Mixture

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch.distributions import Normal, kl_divergence
 
-from textkin.methods.parts.gaussians import Gaussian, fuse, kl
+from textkin.methods.neural.gaussians import Gaussian, fuse, kl
 
 
 def random_gaussian(*shape):

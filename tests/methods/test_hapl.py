@@ -13,8 +13,8 @@ from textkin.features.neighbours import neighbour_graph
 from textkin.methods.base import Run
 from textkin.methods.hapl.first_labels import first_labels, silhouette
 from textkin.methods.hapl.model import HaplModel
-from textkin.methods.parts.kmeans import kmeans
-from textkin.methods.parts.trainer import training
+from textkin.methods.kmeans import kmeans
+from textkin.methods.neural.trainer import training
 from textkin.methods.registry import create
 from textkin.vectors import directions
 

@@ -3,11 +3,11 @@ import pytest
 import scipy.sparse as sp
 import torch
 
-from textkin.methods.parts.dropout import Dropout
-from textkin.methods.parts.graph import row_normalised, symmetrically_normalised
-from textkin.methods.parts.layers import GraphLayer, Mlp
-from textkin.methods.parts.reconstruction import linear_squared_error, squared_error
-from textkin.methods.parts.sparse import SparseRows
+from textkin.methods.neural.dropout import Dropout
+from textkin.methods.neural.graph import row_normalised, symmetrically_normalised
+from textkin.methods.neural.layers import GraphLayer, Mlp
+from textkin.methods.neural.reconstruction import linear_squared_error, squared_error
+from textkin.methods.neural.sparse import SparseRows
 from textkin.methods.registry import create
 
 

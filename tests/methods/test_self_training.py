@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from textkin.methods.base import Run
-from textkin.methods.parts.self_training import clustering_loss, soft_assignments, target_distribution
+from textkin.methods.neural.self_training import clustering_loss, soft_assignments, target_distribution
 from textkin.methods.registry import create
 
 

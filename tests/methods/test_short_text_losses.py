@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from textkin.methods.hapl.losses import cluster_loss, instance_loss, moved_prototypes, prototype_loss
-from textkin.methods.parts.contrast import unit
+from textkin.methods.neural.contrastive_model import unit
 from textkin.methods.pota.model import attention_loss, decoupled_instance_loss
 
 B = 4

@@ -6,7 +6,7 @@ import torch
 
 from tests.corpora import small_settings
 from textkin.methods.base import Run
-from textkin.methods.parts import checkpoints, trainer
+from textkin.methods.neural import checkpoints, trainer
 from textkin.methods.registry import create
 
 

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import brentq, minimize
 from scipy.special import log_softmax, logsumexp, softmax, xlogy
 
-from textkin.methods.parts.similarity_transport import similarity_transport
-from textkin.methods.parts.transport import adaptive_transport, fixed_transport
+from textkin.methods.neural.similarity_transport import similarity_transport
+from textkin.methods.neural.transport import adaptive_transport, fixed_transport
 
 LOG_P = np.log([[0.7, 0.2, 0.1], [0.6, 0.3, 0.1], [0.5, 0.3, 0.2], [0.5, 0.1, 0.4], [0.2, 0.7, 0.1], [0.45, 0.35, 0.2]])
 REFERENCE = {

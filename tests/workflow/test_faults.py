@@ -20,7 +20,7 @@ from textkin.features.base import load_feature
 from textkin.methods.base import Run
 from textkin.methods.fits import fit, load_fits
 from textkin.methods.kmeans import TermKMeans
-from textkin.methods.parts import checkpoints
+from textkin.methods.neural import checkpoints
 from textkin.workflow import train as training
 from textkin.workflow.models import fetch_model
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.project import ROOT, plan
-from textkin.encoding.choice import SMALL_ENCODER, encoder_name
+from textkin.encoders.choice import SMALL_ENCODER, encoder_name
 from textkin.errors import TextkinError
 from textkin.methods.registry import METHODS, create
 from textkin.workflow import plan as planning

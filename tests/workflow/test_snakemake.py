@@ -114,8 +114,8 @@ def test_a_setting_reruns_what_depends_on_it(project, change, stale):
     ("module", "stale"),
     [
         ("methods/cgfn/network.py", {"cgfn"}),
-        ("methods/parts/trainer.py", {"cgfn", "hapl"}),
-        ("methods/parts/transport.py", {"hapl"}),
+        ("methods/neural/trainer.py", {"cgfn", "hapl"}),
+        ("methods/neural/transport.py", {"hapl"}),
         ("methods/registry.py", set()),
         ("evaluation/figures.py", set()),
     ],

@@ -8,16 +8,12 @@ import numpy as np
 from textkin.analysis.model import Model
 from textkin.analysis.options import Options
 from textkin.analysis.other_methods import configured_method, fit_other
-from textkin.corpus.texts import Texts
-from textkin.encoding.choice import AUTO, MULTILINGUAL_ENCODER, NONE, EncoderIdentity, encoder_name, language_warning
-from textkin.encoding.encoder import Embedded, TextEncoder
-from textkin.encoding.openings import window_count
-from textkin.encoding.windows import WINDOW_TOKENS
+from textkin.describe.explanation import Explanation, explain
+from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, NONE, EncoderIdentity, encoder_name, language_warning
+from textkin.encoders.encoder import Embedded, TextEncoder
+from textkin.encoders.openings import window_count
+from textkin.encoders.windows import WINDOW_TOKENS
 from textkin.errors import TextkinError
-from textkin.explain.explanation import Explanation, explain
-from textkin.language.detection import listing
-from textkin.language.stop_words import stop_words
-from textkin.language.words import MAX_CHARACTERS, split_words
 from textkin.methods.base import Method
 from textkin.methods.fits import collapse_warning
 from textkin.methods.kin import Kin
@@ -25,6 +21,10 @@ from textkin.methods.kin.assigner import Assignment
 from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.fitting import Learned, Study, learn_kin, settle
 from textkin.progress import announce
+from textkin.text.collection import Texts
+from textkin.text.languages import listing
+from textkin.text.stop_words import stop_words
+from textkin.text.words import MAX_CHARACTERS, split_words
 from textkin.vectors import Rows
 
 Points = Callable[[np.ndarray], np.ndarray]

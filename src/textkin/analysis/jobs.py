@@ -12,16 +12,16 @@ from textkin.analysis.clustering import Outcome, Remarks, cluster
 from textkin.analysis.destination import check_free, staged
 from textkin.analysis.model_files import model_folder, read_model
 from textkin.analysis.options import Options
-from textkin.corpus.cells import cell_text
-from textkin.corpus.columns import find_column, name_key, text_column
-from textkin.corpus.files import read_table
-from textkin.corpus.spreadsheet import write_csv
-from textkin.corpus.texts import Texts
-from textkin.encoding.choice import language_warning
+from textkin.describe.breakdowns import grouping
+from textkin.encoders.choice import language_warning
 from textkin.errors import TextkinError
-from textkin.explain.tables import grouping
+from textkin.files.cells import cell_text
+from textkin.files.columns import find_column, name_key, text_column
+from textkin.files.reading import read_table
+from textkin.files.spreadsheet import write_csv
 from textkin.progress import announce
 from textkin.storage import atomic
+from textkin.text.collection import Texts
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from textkin.corpus.texts import BLANK, Texts
-from textkin.encoding.choice import EncoderIdentity
-from textkin.encoding.encoder import TextEncoder
+from textkin.encoders.choice import EncoderIdentity
+from textkin.encoders.encoder import TextEncoder
 from textkin.errors import TextkinError
 from textkin.methods.kin.assigner import Assigner, Assignment
+from textkin.text.collection import BLANK, Texts
 from textkin.vectors import by_size, distinct
 
 

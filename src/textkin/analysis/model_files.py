@@ -11,7 +11,7 @@ import numpy as np
 import textkin
 from textkin.analysis.model import Model
 from textkin.corpus.store import sparse_arrays, sparse_matrix
-from textkin.encoding.choice import EncoderIdentity
+from textkin.encoders.choice import EncoderIdentity
 from textkin.errors import TextkinError
 from textkin.methods.kin.assigner import Assigner
 from textkin.methods.kin.classifier import Classifier

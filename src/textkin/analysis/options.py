@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from textkin.encoding.choice import AUTO
+from textkin.encoders.choice import AUTO
 from textkin.errors import TextkinError
 from textkin.settings import Settings
 

@@ -7,19 +7,19 @@ import numpy as np
 
 from textkin.analysis.options import Options
 from textkin.corpus.store import Corpus
-from textkin.corpus.texts import Texts
-from textkin.encoding.choice import AUTO, MULTILINGUAL_ENCODER, NONE
+from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, NONE
 from textkin.errors import TextkinError, needing_extra
 from textkin.features.base import Inputs
 from textkin.hardware import has_usable_gpu
-from textkin.language.detection import is_english
-from textkin.language.stop_words import stop_words
-from textkin.language.words import split_words
 from textkin.methods import registry
 from textkin.methods.base import Method, Run
 from textkin.methods.fits import dense
 from textkin.methods.kin.assigner import Assignment
 from textkin.progress import announce
+from textkin.text.collection import Texts
+from textkin.text.languages import is_english
+from textkin.text.stop_words import stop_words
+from textkin.text.words import split_words
 from textkin.vectors import by_size, renumber
 
 MULTILINGUAL_AUGMENTERS = dict.fromkeys(("bert", "roberta"), "google-bert/bert-base-multilingual-cased")

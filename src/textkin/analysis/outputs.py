@@ -12,12 +12,12 @@ import pandas as pd
 
 import textkin
 from textkin.analysis.model_files import write_model
-from textkin.corpus.spreadsheet import write_csv
-from textkin.explain.names import shortened
-from textkin.explain.report import render_report
-from textkin.explain.tables import MOST_CLASSES, Grouping, categories
+from textkin.describe.breakdowns import MOST_CLASSES, Grouping, categories
+from textkin.describe.names import shortened
+from textkin.files.spreadsheet import write_csv
 from textkin.hardware import processor, versions
 from textkin.progress import announce
+from textkin.report.page import render_report
 
 if TYPE_CHECKING:
     from textkin.analysis.clustering import Outcome

@@ -17,16 +17,16 @@ from textkin.analysis.jobs import Columns
 from textkin.analysis.model import Model
 from textkin.analysis.model_files import model_folder, read_model, write_model
 from textkin.analysis.options import Options
-from textkin.corpus.columns import find_column, name_key
-from textkin.corpus.files import read_table
-from textkin.corpus.spreadsheet import unescape, write_csv
-from textkin.corpus.texts import Texts
+from textkin.describe.explanation import explain
 from textkin.errors import TextkinError
-from textkin.explain.explanation import explain
-from textkin.language.words import split_words
+from textkin.files.columns import find_column, name_key
+from textkin.files.reading import read_table
+from textkin.files.spreadsheet import unescape, write_csv
 from textkin.methods.kin.assigner import Assignment
 from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.space import Space
+from textkin.text.collection import Texts
+from textkin.text.words import split_words
 
 NUMBER, NAME = outputs.ADDED[:2]
 

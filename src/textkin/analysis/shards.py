@@ -16,14 +16,14 @@ from textkin.analysis.model import Model
 from textkin.analysis.model_files import read_model, write_model
 from textkin.analysis.options import Options
 from textkin.corpus.records import UserCorpus
-from textkin.corpus.texts import Texts
-from textkin.encoding.encoder import TextEncoder
-from textkin.encoding.lazy import LazyVectors
+from textkin.encoders.encoder import TextEncoder
+from textkin.encoders.lazy import LazyVectors
 from textkin.methods.kin import Kin
 from textkin.methods.kin.assigner import Assignment
 from textkin.methods.kin.evidence import Evidence
 from textkin.methods.kin.fitting import Learned, learn_kin
 from textkin.storage import read_bundle, write_bundle, write_text
+from textkin.text.collection import Texts
 
 
 def learn(

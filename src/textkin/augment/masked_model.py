@@ -10,7 +10,7 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from textkin.augment.vocabulary import whole_words
 from textkin.devices import compute_dtype
-from textkin.encoding.batches import equal_length_batches
+from textkin.encoders.batches import equal_length_batches
 from textkin.progress import reporting
 
 # A processor is fastest while a batch's activations fit its cache; an accelerator needs far more work at once.

@@ -1,1 +1,1 @@
-"""Reading files, dataset records and downloads."""
+"""The datasets of the workflow: their records, downloads and prepared form."""

@@ -9,8 +9,8 @@ import numpy as np
 import scipy.io
 import scipy.sparse as sp
 
-from textkin.corpus.decoding import decode
 from textkin.errors import TextkinError
+from textkin.files.decoding import decode
 
 
 def labelled_lines(paths: Sequence[Path]) -> tuple[list[str], list[str]]:

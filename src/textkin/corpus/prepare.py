@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textkin.corpus import formats
-from textkin.corpus.columns import find_column, text_column
-from textkin.corpus.files import read_table
 from textkin.corpus.records import DatasetRecord, UserCorpus
 from textkin.corpus.store import Corpus
 from textkin.errors import TextkinError
+from textkin.files.columns import find_column, text_column
+from textkin.files.reading import read_table
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from textkin.encoding.session import open_session
+from textkin.encoders.session import open_session
 from textkin.vectors import LARGEST_WEIGHT, lengths, whole_steps
 
 GRAPH = Path(__file__).with_suffix(".onnx")

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from pydantic import PositiveInt
 
-from textkin.encoding.choice import check_language
+from textkin.encoders.choice import check_language
 from textkin.features.base import Feature, Inputs
 
 HAPL_ENCODER = "sentence-transformers/distilbert-base-nli-stsb-mean-tokens"

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from textkin.devices import choose_device, compute_dtype
-from textkin.encoding.batches import equal_length_batches
-from textkin.encoding.torch_runtime import BATCH_TOKENS, load_model
+from textkin.encoders.batches import equal_length_batches
+from textkin.encoders.torch_runtime import BATCH_TOKENS, load_model
 from textkin.features.embeddings import Embeddings
 from textkin.progress import reporting
 from textkin.vectors import distinct

@@ -5,9 +5,9 @@ from typing import Literal
 import numpy as np
 from pydantic import PositiveInt
 
-from textkin.encoding.choice import AUTO, MULTILINGUAL_ENCODER, SMALL_ENCODER, Precision, encoder_name, full_name
+from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, SMALL_ENCODER, Precision, encoder_name, full_name
 from textkin.features.base import Feature, Inputs
-from textkin.language.detection import languages
+from textkin.text.languages import languages
 from textkin.vectors import distinct
 
 
@@ -23,8 +23,8 @@ class SentenceVectors(Feature):
         return [SMALL_ENCODER, MULTILINGUAL_ENCODER] if self.encoder == AUTO else [full_name(self.encoder)]
 
     def compute(self, inputs: Inputs) -> np.ndarray:
-        from textkin.encoding.encoder import TextEncoder
-        from textkin.encoding.openings import window_count
+        from textkin.encoders.encoder import TextEncoder
+        from textkin.encoders.openings import window_count
 
         texts, rows = distinct(inputs.texts)
         name = encoder_name(self.encoder, languages(texts))

@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from textkin.features.base import Feature, Inputs
 from textkin.features.words import WordVectors, word_ids
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.settings import Autoencoding, SelfTraining
+from textkin.methods.neural.settings import Autoencoding, SelfTraining
 
 SMOOTHING = 0.1
 
@@ -49,9 +49,9 @@ class SelfTrain(Autoencoding, SelfTraining):
     def fit(self, inputs: Inputs, run: Run) -> Clustering:
         import torch
 
-        from textkin.methods.parts.autoencoder import Autoencoder
-        from textkin.methods.parts.self_training import self_train
-        from textkin.methods.parts.trainer import training
+        from textkin.methods.neural.autoencoder import Autoencoder
+        from textkin.methods.neural.self_training import self_train
+        from textkin.methods.neural.trainer import training
 
         with training(self, run) as trainer:
             x = trainer.tensor(sif_embeddings(word_ids(inputs.texts), inputs[self.word_vectors]))

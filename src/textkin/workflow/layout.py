@@ -8,7 +8,7 @@ from typing import Any
 
 from textkin.augment.views import BackTranslation
 from textkin.corpus.records import UserCorpus
-from textkin.encoding.choice import MULTILINGUAL_ENCODER, SMALL_ENCODER
+from textkin.encoders.choice import MULTILINGUAL_ENCODER, SMALL_ENCODER
 from textkin.errors import TextkinError
 from textkin.evaluation.exhibits import FIGURE_FORMATS, TABLE_FORMATS, Report
 from textkin.features.base import Feature

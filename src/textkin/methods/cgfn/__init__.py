@@ -5,7 +5,7 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 from textkin.features.base import Feature, Inputs
 from textkin.features.neighbours import TermNeighbours
 from textkin.methods.base import Clustering, Run, TermMethod
-from textkin.methods.parts.settings import SelfTraining
+from textkin.methods.neural.settings import SelfTraining
 
 
 class Cgfn(SelfTraining, TermMethod):

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from torch import Tensor, nn
 
 from textkin.methods.cgfn import Cgfn
-from textkin.methods.parts.gaussians import Gaussian, fuse, kl
-from textkin.methods.parts.layers import Mlp
-from textkin.methods.parts.reconstruction import squared_error
-from textkin.methods.parts.sparse import SparseRows
-from textkin.methods.parts.trainer import Terms
+from textkin.methods.neural.gaussians import Gaussian, fuse, kl
+from textkin.methods.neural.layers import Mlp
+from textkin.methods.neural.reconstruction import squared_error
+from textkin.methods.neural.sparse import SparseRows
+from textkin.methods.neural.trainer import Terms
 
 View = Tensor | SparseRows
 

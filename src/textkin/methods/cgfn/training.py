@@ -13,9 +13,9 @@ from textkin.fingerprint import fingerprint
 from textkin.methods.base import Clustering, Run
 from textkin.methods.cgfn import Cgfn
 from textkin.methods.cgfn.network import Network
-from textkin.methods.parts.self_training import self_train
-from textkin.methods.parts.sparse import SparseRows
-from textkin.methods.parts.trainer import ROWS_AT_ONCE, Stage, Terms, adam, steps_an_epoch, training
+from textkin.methods.neural.self_training import self_train
+from textkin.methods.neural.sparse import SparseRows
+from textkin.methods.neural.trainer import ROWS_AT_ONCE, Stage, Terms, adam, steps_an_epoch, training
 from textkin.vectors import scale_rows
 
 log = logging.getLogger(__name__)

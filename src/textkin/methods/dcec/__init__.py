@@ -7,7 +7,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from textkin.methods.idec import Idec
 
 if TYPE_CHECKING:
-    from textkin.methods.parts.autoencoder import Autoencoder
+    from textkin.methods.neural.autoencoder import Autoencoder
 
 
 class Dcec(Idec):

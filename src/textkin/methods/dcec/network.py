@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from textkin.methods.parts.autoencoder import Autoencoder
-from textkin.methods.parts.sparse import SparseRows
+from textkin.methods.neural.autoencoder import Autoencoder
+from textkin.methods.neural.sparse import SparseRows
 
 KERNELS = (5, 5, 3)
 SHRINKAGE = 2 ** len(KERNELS)

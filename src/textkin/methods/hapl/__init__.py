@@ -12,7 +12,7 @@ from textkin.errors import TextkinError
 from textkin.features.base import Feature, Inputs
 from textkin.features.semantic_neighbours import SemanticNeighbours
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.contrastive import Contrastive
+from textkin.methods.neural.contrastive_settings import Contrastive
 
 if TYPE_CHECKING:
     from textkin.methods.hapl.model import HaplModel
@@ -72,7 +72,7 @@ class Hapl(Contrastive):
         return HaplModel
 
     def fit(self, inputs: Inputs, run: Run) -> Clustering:
-        from textkin.methods.parts.trainer import training
+        from textkin.methods.neural.trainer import training
 
         with training(self, run) as trainer:
             model = self.model()(self, inputs, trainer)

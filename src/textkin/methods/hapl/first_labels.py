@@ -12,7 +12,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from textkin.methods.base import Run
-from textkin.methods.parts.kmeans import kmeans
+from textkin.methods.kmeans import kmeans
 from textkin.vectors import directions
 
 GROUPS_A_CLUSTER, LEAST_GROUPS = 4, 300

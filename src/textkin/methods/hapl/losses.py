@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from textkin.methods.parts.contrast import nt_xent, similarities, unit
+from textkin.methods.neural.contrastive_model import nt_xent, similarities, unit
 
 
 def instance_loss(z: Tensor, temperature: float) -> Tensor:

@@ -12,10 +12,10 @@ from textkin.methods.base import Clustering
 from textkin.methods.hapl import Hapl
 from textkin.methods.hapl.first_labels import first_labels
 from textkin.methods.hapl.losses import cluster_loss, instance_loss, moved_prototypes, prototype_loss
-from textkin.methods.parts.contrast import PROJECTION_WIDTH, ContrastiveModel, unit
-from textkin.methods.parts.dropout import Dropout
-from textkin.methods.parts.trainer import Terms, Trainer
-from textkin.methods.parts.transport import Transport, adaptive_transport, fixed_transport
+from textkin.methods.neural.contrastive_model import PROJECTION_WIDTH, ContrastiveModel, unit
+from textkin.methods.neural.dropout import Dropout
+from textkin.methods.neural.trainer import Terms, Trainer
+from textkin.methods.neural.transport import Transport, adaptive_transport, fixed_transport
 
 log = logging.getLogger(__name__)
 HEAD_DROPOUT = 0.5

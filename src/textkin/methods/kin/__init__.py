@@ -5,10 +5,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from textkin.corpus.cells import MAX_ROWS
-from textkin.encoding.choice import AUTO, NONE, Precision
+from textkin.encoders.choice import AUTO, NONE, Precision
 from textkin.features.base import Feature, Inputs
 from textkin.features.sentence_vectors import SentenceVectors
+from textkin.files.cells import MAX_ROWS
 from textkin.methods.base import Clustering, Method, Run
 from textkin.vectors import distinct
 

@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from textkin.encoding.cache import text_key
-from textkin.language.words import MAX_CHARACTERS, split_words
+from textkin.encoders.cache import text_key
 from textkin.methods.kin.classifier import Classifier
 from textkin.methods.kin.space import Described, Space
 from textkin.progress import in_blocks
+from textkin.text.words import MAX_CHARACTERS, split_words
 from textkin.vectors import Rows
 
 BLOCK_CHARACTERS = 1_000_000

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textkin.language.words import split_words
 from textkin.methods.kin import Kin
 from textkin.methods.kin.assigner import Assigner, Assignment, pin_key
 from textkin.methods.kin.classifier import Classifier
@@ -16,6 +15,7 @@ from textkin.methods.kin.search import Search, Shape
 from textkin.methods.kin.space import Space
 from textkin.parallel import one_thread_each
 from textkin.progress import announce
+from textkin.text.words import split_words
 from textkin.vectors import Rows, by_size
 
 TEXTS_A_CLUSTER = 30

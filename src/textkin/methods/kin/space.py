@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy.sparse as sp
 
-from textkin.features.vocabulary import count_shared_words, count_words
-from textkin.language.words import split_words
 from textkin.parallel import by_rows, product, sum_by_rows
+from textkin.text.term_weights import count_shared_words, count_words
+from textkin.text.words import split_words
 from textkin.vectors import Rows, scale_rows, unit
 
 MAX_WORDS, WORD_AXES = 20_000, 256

@@ -6,10 +6,10 @@ from torch import Tensor, nn
 from textkin.features.base import Inputs
 from textkin.methods.hapl.losses import cluster_loss
 from textkin.methods.hapl.model import HaplModel, log_probabilities
-from textkin.methods.parts.contrast import PROJECTION_WIDTH, negatives_only, partners, similarities, unit
-from textkin.methods.parts.layers import Mlp
-from textkin.methods.parts.similarity_transport import similarity_transport
-from textkin.methods.parts.trainer import Terms, Trainer
+from textkin.methods.neural.contrastive_model import PROJECTION_WIDTH, negatives_only, partners, similarities, unit
+from textkin.methods.neural.layers import Mlp
+from textkin.methods.neural.similarity_transport import similarity_transport
+from textkin.methods.neural.trainer import Terms, Trainer
 from textkin.methods.pota import Pota
 
 ATTENTION_FLOOR = 1e-5

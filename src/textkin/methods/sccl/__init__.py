@@ -5,7 +5,7 @@ from pydantic import PositiveFloat, PositiveInt
 from textkin.augment.views import Strategy
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.contrastive import Contrastive
+from textkin.methods.neural.contrastive_settings import Contrastive
 
 
 class Sccl(Contrastive):
@@ -17,7 +17,7 @@ class Sccl(Contrastive):
     head_rate: PositiveFloat = 1e-3
 
     def fit(self, inputs: Inputs, run: Run) -> Clustering:
-        from textkin.methods.parts.trainer import training
+        from textkin.methods.neural.trainer import training
         from textkin.methods.sccl.model import ScclModel
 
         with training(self, run) as trainer:

@@ -4,10 +4,10 @@ import numpy as np
 from torch import nn
 
 from textkin.features.base import Inputs
-from textkin.methods.parts.contrast import ContrastiveModel, nt_xent, unit
-from textkin.methods.parts.contrastive import Contrastive
-from textkin.methods.parts.self_training import clustering_loss, soft_assignments, target_distribution
-from textkin.methods.parts.trainer import Terms, Trainer
+from textkin.methods.neural.contrastive_model import ContrastiveModel, nt_xent, unit
+from textkin.methods.neural.contrastive_settings import Contrastive
+from textkin.methods.neural.self_training import clustering_loss, soft_assignments, target_distribution
+from textkin.methods.neural.trainer import Terms, Trainer
 
 
 class ScclModel(ContrastiveModel):

@@ -4,8 +4,8 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.graph import GraphMethod
-from textkin.methods.parts.settings import Autoencoding
+from textkin.methods.neural.graph import GraphMethod
+from textkin.methods.neural.settings import Autoencoding
 
 
 class Sdcn(Autoencoding, GraphMethod):

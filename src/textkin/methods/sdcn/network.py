@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from textkin.methods.parts.autoencoder import Autoencoder
-from textkin.methods.parts.layers import GraphLayer
-from textkin.methods.parts.reconstruction import linear_squared_error
-from textkin.methods.parts.self_training import clustering_loss, soft_assignments, target_distribution
-from textkin.methods.parts.sparse import SparseRows
-from textkin.methods.parts.trainer import Terms
+from textkin.methods.neural.autoencoder import Autoencoder
+from textkin.methods.neural.layers import GraphLayer
+from textkin.methods.neural.reconstruction import linear_squared_error
+from textkin.methods.neural.self_training import clustering_loss, soft_assignments, target_distribution
+from textkin.methods.neural.sparse import SparseRows
+from textkin.methods.neural.trainer import Terms
 from textkin.methods.sdcn import Sdcn
 
 

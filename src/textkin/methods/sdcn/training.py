@@ -4,11 +4,11 @@ import torch
 
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.autoencoder import Autoencoder
-from textkin.methods.parts.graph import row_normalised
-from textkin.methods.parts.kmeans import kmeans
-from textkin.methods.parts.sparse import SparseRows
-from textkin.methods.parts.trainer import Stage, adam, training
+from textkin.methods.kmeans import kmeans
+from textkin.methods.neural.autoencoder import Autoencoder
+from textkin.methods.neural.graph import row_normalised
+from textkin.methods.neural.sparse import SparseRows
+from textkin.methods.neural.trainer import Stage, adam, training
 from textkin.methods.sdcn import Sdcn
 from textkin.methods.sdcn.network import Network
 

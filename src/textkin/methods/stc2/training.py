@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from textkin.features.base import Inputs
 from textkin.features.words import word_ids
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.kmeans import kmeans
-from textkin.methods.parts.trainer import Stage, Terms, steps_an_epoch, training
+from textkin.methods.kmeans import kmeans
+from textkin.methods.neural.trainer import Stage, Terms, steps_an_epoch, training
 from textkin.methods.stc2 import Stc2
 from textkin.methods.stc2.codes import binary_codes
 

@@ -4,7 +4,7 @@ from pydantic import PositiveFloat, PositiveInt
 
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering, Run, TermMethod
-from textkin.methods.parts.settings import Autoencoding
+from textkin.methods.neural.settings import Autoencoding
 
 
 class Vade(Autoencoding, TermMethod):

@@ -6,13 +6,13 @@ from torch import Tensor, nn
 
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.autoencoder import Autoencoder
-from textkin.methods.parts.gaussians import Gaussian, kl
-from textkin.methods.parts.kmeans import kmeans
-from textkin.methods.parts.layers import Linear
-from textkin.methods.parts.reconstruction import squared_error
-from textkin.methods.parts.sparse import SparseRows
-from textkin.methods.parts.trainer import Stage, Terms, adam, steps_an_epoch, training
+from textkin.methods.kmeans import kmeans
+from textkin.methods.neural.autoencoder import Autoencoder
+from textkin.methods.neural.gaussians import Gaussian, kl
+from textkin.methods.neural.layers import Linear
+from textkin.methods.neural.reconstruction import squared_error
+from textkin.methods.neural.sparse import SparseRows
+from textkin.methods.neural.trainer import Stage, Terms, adam, steps_an_epoch, training
 from textkin.methods.vade import Vade
 
 

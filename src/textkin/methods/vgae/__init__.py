@@ -4,7 +4,7 @@ from pydantic import PositiveFloat, PositiveInt
 
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.graph import GraphMethod
+from textkin.methods.neural.graph import GraphMethod
 
 
 class Vgae(GraphMethod):

@@ -9,12 +9,12 @@ from torch.utils.checkpoint import checkpoint
 
 from textkin.features.base import Inputs
 from textkin.methods.base import Clustering, Run
-from textkin.methods.parts.gaussians import Gaussian, kl
-from textkin.methods.parts.graph import symmetrically_normalised
-from textkin.methods.parts.kmeans import kmeans
-from textkin.methods.parts.layers import GraphLayer
-from textkin.methods.parts.sparse import SparseRows
-from textkin.methods.parts.trainer import Stage, Terms, adam, training
+from textkin.methods.kmeans import kmeans
+from textkin.methods.neural.gaussians import Gaussian, kl
+from textkin.methods.neural.graph import symmetrically_normalised
+from textkin.methods.neural.layers import GraphLayer
+from textkin.methods.neural.sparse import SparseRows
+from textkin.methods.neural.trainer import Stage, Terms, adam, training
 from textkin.methods.vgae import Vgae
 
 BLOCK_CELLS = 2**21

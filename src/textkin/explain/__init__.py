@@ -1,1 +1,0 @@
-"""Making clusters readable: keywords, names, examples, a map and the report."""

@@ -1,0 +1,1 @@
+"""Reading users' files as tables, and writing results without losing anything."""
