@@ -1,10 +1,9 @@
 """Choosing the device and the floating-point precision that PyTorch computes with."""
 
-from typing import Literal
-
 import torch
 
 from textkin.errors import TextkinError
+from textkin.hardware import TorchPrecision
 
 
 def choose_device(name: str) -> torch.device:
@@ -23,6 +22,6 @@ def reduced_precision(device: torch.device) -> torch.dtype | None:
     return torch.bfloat16 if native else None
 
 
-def compute_dtype(device: torch.device, precision: Literal["auto", "float32"]) -> torch.dtype:
+def compute_dtype(device: torch.device, precision: TorchPrecision) -> torch.dtype:
     """The type of matrix products under the `precision` setting."""
     return (reduced_precision(device) if precision == "auto" else None) or torch.float32

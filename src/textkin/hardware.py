@@ -7,6 +7,7 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import textkin
 
@@ -15,6 +16,9 @@ LIBRARIES = (
     *("torch", "transformers", "sentence-transformers", "nlpaug", "gensim"),
 )
 INSTRUCTIONS = ("avx2", "avx512f", "avx512_vnni", "avx512_bf16", "amx_bf16")
+
+TorchPrecision = Literal["auto", "float32"]
+"""The values of `precision` that PyTorch serves. As for every encoder, `auto` is the quickest arithmetic at hand."""
 
 
 def versions() -> dict[str, str]:

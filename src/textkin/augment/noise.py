@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from textkin.augment.implicit import erased_tokens, replace_tokens
-from textkin.features.encoder import Tokens
+from textkin.encoders.tokens import Tokens
 
 
 def disturb(tokens: Tokens, kind: str, rate: float, ordinary_ids: Tensor, generator: torch.Generator) -> Tokens:

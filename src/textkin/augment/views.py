@@ -141,9 +141,11 @@ class NoisyEmbeddings(Embeddings):
         import torch
 
         from textkin.augment.noise import disturb
-        from textkin.features.encoder import Encoder
+        from textkin.encoders.torch_encoder import TorchEncoder
 
         texts, generator = inputs.texts, torch.Generator().manual_seed(self.draw)
-        encoder = Encoder.frozen(self, inputs.device)
+        encoder = TorchEncoder.frozen(self.encoder, inputs.device, self.precision)
         kind, rate = split_strategy(self.strategy)
-        return encoder.embed(texts, lambda tokens: disturb(tokens, kind, rate, encoder.ordinary_ids, generator))
+        return encoder.embed(
+            texts, self.max_tokens, lambda tokens: disturb(tokens, kind, rate, encoder.ordinary_ids, generator)
+        )

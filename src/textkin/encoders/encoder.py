@@ -59,8 +59,8 @@ class TextEncoder:
 
             return OnnxRuntime(self.source, precision)
         with needing_extra(f"The encoder {name}"):
-            from textkin.encoders.torch_runtime import TorchRuntime
-        runtime = TorchRuntime(name, self.identity.revision, self.device)
+            from textkin.encoders.torch_encoder import TorchEncoder
+        runtime = TorchEncoder.frozen(name, self.device, "float32", self.identity.revision)
         return runtime.of_tokens if convertible(self.source) else runtime.of_texts
 
     def embed(self, texts: Sequence[str], cached: bool = False) -> Embedded:

@@ -1,12 +1,11 @@
 """Sentence embeddings."""
 
-from typing import Literal
-
 import numpy as np
 from pydantic import PositiveInt
 
 from textkin.encoders.choice import check_language
 from textkin.features.base import Feature, Inputs
+from textkin.hardware import TorchPrecision
 
 HAPL_ENCODER = "sentence-transformers/distilbert-base-nli-stsb-mean-tokens"
 
@@ -17,7 +16,7 @@ class Embeddings(Feature):
     stage = "embed"
     encoder: str
     max_tokens: PositiveInt
-    precision: Literal["auto", "float32"] = "auto"
+    precision: TorchPrecision = "auto"
 
     def models(self) -> list[str]:
         return [self.encoder]
@@ -26,8 +25,8 @@ class Embeddings(Feature):
         return inputs.texts
 
     def compute(self, inputs: Inputs) -> np.ndarray:
-        from textkin.features.encoder import Encoder
+        from textkin.encoders.torch_encoder import TorchEncoder
 
         check_language(self.encoder, inputs.texts)
         texts = self.texts(inputs)
-        return Encoder.frozen(self, inputs.device).embed(texts)
+        return TorchEncoder.frozen(self.encoder, inputs.device, self.precision).embed(texts, self.max_tokens)

@@ -34,15 +34,15 @@ class FineTuned(Backbone):
     """Texts are tokenised once. Implicit noise is drawn afresh at every step."""
 
     def __init__(self, settings: Contrastive, inputs: Inputs, device: torch.device) -> None:
-        from textkin.features.encoder import Encoder
+        from textkin.encoders.torch_encoder import TorchEncoder
 
         super().__init__()
         check_language(settings.encoder, inputs.texts)
-        self.encoder = Encoder(settings.encoder, settings.max_tokens, device)
+        self.encoder = TorchEncoder(settings.encoder, device)
         self.width, self.rows, self.learning_rate = self.encoder.width, len(inputs.texts), settings.encoder_rate
-        self.tokens = self.encoder.tokenise(inputs.texts)
+        self.tokens = self.encoder.tokenise(inputs.texts, settings.max_tokens)
         self.view_tokens = [
-            self.encoder.tokenise(inputs[rewriting]) if rewriting else self.tokens
+            self.encoder.tokenise(inputs[rewriting], settings.max_tokens) if rewriting else self.tokens
             for rewriting in map(settings.rewriting, (0, 1))
         ]
         self.strategies = [split_strategy(strategy) for strategy in settings.views]

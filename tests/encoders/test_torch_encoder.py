@@ -5,10 +5,10 @@ from sentence_transformers import SentenceTransformer
 
 from textkin.augment.views import NoisyEmbeddings
 from textkin.corpus.store import Corpus
+from textkin.encoders.torch_encoder import TorchEncoder
 from textkin.errors import TextkinError
 from textkin.features.base import Inputs
 from textkin.features.embeddings import Embeddings
-from textkin.features.encoder import Encoder
 
 TEXTS = ["apple bread", "engine brake wheel clutch", "", "apple bread", "violin " * 200]
 
@@ -20,8 +20,8 @@ def test_vectors_equal_those_of_sentence_transformers(tiny_bert, device_name):
 
 
 def test_erasing_equals_feeding_a_zero_word_embedding(tiny_bert):
-    encoder = Encoder(tiny_bert, 16, torch.device("cpu")).eval()
-    tokens = encoder.tokenise(TEXTS[1:2]).take(np.arange(1))
+    encoder = TorchEncoder(tiny_bert, torch.device("cpu")).eval()
+    tokens = encoder.tokenise(TEXTS[1:2], 16).take(np.arange(1))
     tokens.erased[0, 2] = True
     transformer = encoder.model.transformers_model
     words = transformer.get_input_embeddings()(tokens.ids).detach()
@@ -42,4 +42,4 @@ def test_noise_changes_vectors_and_each_draw_repeats(tiny_bert, themes, strategy
 
 def test_a_missing_model_is_a_plain_error(tmp_path):
     with pytest.raises(TextkinError, match="could not be loaded"):
-        Encoder(str(tmp_path / "absent"), 16, torch.device("cpu"))
+        TorchEncoder(str(tmp_path / "absent"), torch.device("cpu"))

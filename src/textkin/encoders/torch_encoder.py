@@ -1,0 +1,91 @@
+"""Any sentence-transformers model in PyTorch: for GPUs, for architectures with no ONNX form, and for the papers."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, Self, cast
+
+import numpy as np
+import torch
+from sentence_transformers import SentenceTransformer
+from torch import Tensor, nn
+
+from textkin.devices import choose_device, compute_dtype
+from textkin.encoders.batches import equal_length_batches
+from textkin.encoders.tokens import Tokens, tokenise
+from textkin.errors import loading_model
+from textkin.hardware import TorchPrecision
+from textkin.progress import reporting
+from textkin.vectors import distinct
+
+log = logging.getLogger(__name__)
+BATCH_TOKENS = {"cpu": 768, "cuda": 16_384}
+
+
+class TorchEncoder(nn.Module):
+    """A trainable sentence encoder. `frozen` builds one that only embeds."""
+
+    def __init__(self, name: str, device: torch.device, revision: str | None = None) -> None:
+        super().__init__()
+        with loading_model(name):
+            self.model = SentenceTransformer(name, device=str(device), revision=revision)
+        self.width = cast(int, self.model.get_embedding_dimension())
+
+    @classmethod
+    def frozen(cls, name: str, device: str, precision: TorchPrecision, revision: str | None = None) -> Self:
+        chosen = choose_device(device)
+        return cls(name, chosen, revision).to(compute_dtype(chosen, precision)).eval().requires_grad_(False)
+
+    @cached_property
+    def ordinary_ids(self) -> Tensor:
+        """The ids of all tokens but the special ones."""
+        tokenizer = self.model.tokenizer
+        return torch.from_numpy(np.setdiff1d(np.arange(len(tokenizer)), tokenizer.all_special_ids))
+
+    def tokenise(self, texts: Sequence[str], max_tokens: int) -> Tokens:
+        """Tokenise texts up to `max_tokens`, or up to the model's own limit if that is lower."""
+        limit = min(max_tokens, self.model.max_seq_length or max_tokens)
+        tokens = tokenise(self.model.tokenizer, texts, limit)
+        log.info("%d of %d texts reach the limit of %d tokens", tokens.present[:, -1].sum(), len(texts), limit)
+        return tokens
+
+    def forward(self, tokens: Tokens) -> Tensor:
+        """Compute B×width sentence vectors, in float32."""
+        ids, present, _, erased = (tensor.to(self.model.device) for tensor in tokens)
+        words = cast(Any, self.model.transformers_model).get_input_embeddings()
+        with words.register_forward_hook(lambda _layer, _ids, vectors: vectors.masked_fill(erased[..., None], 0)):
+            return self.model({"input_ids": ids.long(), "attention_mask": present.long()})["sentence_embedding"].float()
+
+    def embed(
+        self, texts: Sequence[str], max_tokens: int, disturb: Callable[[Tokens], Tokens] | None = None
+    ) -> np.ndarray:
+        """Compute a vector for each text's first tokens. Copies are embedded once, unless `disturb` adds noise."""
+        texts, places = (texts, np.arange(len(texts))) if disturb else distinct(texts)
+        tokens = self.tokenise(texts, max_tokens)
+        tokens = disturb(tokens) if disturb else tokens
+        return self._in_batches(tokens.lengths, tokens.take, partial(reporting, what="Embedding the texts"))[places]
+
+    def of_tokens(self, windows: list[list[int]]) -> np.ndarray:
+        """Compute a vector for each list of token ids."""
+
+        def batch(rows: np.ndarray) -> Tokens:
+            ids = torch.tensor([windows[row] for row in rows])
+            present = torch.ones_like(ids, dtype=torch.bool)
+            return Tokens(ids, present, present, ~present)
+
+        return self._in_batches(np.array([len(ids) for ids in windows]), batch)
+
+    def of_texts(self, windows: list[str]) -> np.ndarray:
+        """Let the model tokenise and embed texts: on a CPU singly, or their rounding would depend on the padding."""
+        size = 1 if self.model.device.type == "cpu" else 256
+        return np.asarray(self.model.encode(windows, batch_size=size, show_progress_bar=False))
+
+    @torch.no_grad()
+    def _in_batches(
+        self, lengths: np.ndarray, batch: Callable[[np.ndarray], Tokens], progress: Callable[[Any], Any] = iter
+    ) -> np.ndarray:
+        """Embed texts in batches of one length each, so that nothing is spent on padding."""
+        vectors = np.empty((len(lengths), self.width), np.float32)
+        for rows in progress(equal_length_batches(lengths, BATCH_TOKENS[self.model.device.type])):
+            vectors[rows] = self(batch(rows)).cpu().numpy()
+        return vectors
