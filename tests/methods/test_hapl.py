@@ -54,14 +54,26 @@ def test_snapshots_change_nothing_and_end_with_the_result(inputs, small):
     np.testing.assert_array_equal(runs[1].snapshots[-1].labels, traced.labels)
 
 
-def test_fine_tuning_learns_what_the_untuned_encoder_does_not_show(small, device_name):
+def fine_tuned(small, device_name, **changes):
+    """Texts whose themes the untuned encoder hardly shows: their classes, its vectors, and HAPL's result."""
     texts, classes = themed_texts([50, 50, 50], own=5, common=7)
     inputs = Inputs(Corpus(3, texts), device=device_name)
-    changes = {"finetune": True, "views": ["tr0.1", "te0.3"], "encoder_rate": 1e-3, "instance_weight": 1}
-    method = create("hapl", **small | changes | {"warmup_steps": 0, "max_steps": 200, "horizon": 200, "tolerance": 0})
-    untuned, tuned = inputs[method.embeddings], method.fit(inputs, Run(3, device=device_name))
-    assert accuracy(classes, tuned.labels) > accuracy(classes, kmeans(untuned, Run(3), 3)[0].labels) + 0.15
+    changes |= {"finetune": True, "views": ["tr0.1", "te0.3"], "encoder_rate": 1e-3, "instance_weight": 1}
+    method = create("hapl", **small | changes | {"horizon": 200, "tolerance": 0})
+    return classes, inputs[method.embeddings], method.fit(inputs, Run(3, device=device_name))
+
+
+def test_fine_tuning_learns_what_the_untuned_encoder_does_not_show(small, device_name):
+    classes, untuned, tuned = fine_tuned(small, device_name, warmup_steps=40, max_steps=100)
+    assert accuracy(classes, kmeans(untuned, Run(3), 3)[0].labels) < 0.7
+    assert accuracy(classes, tuned.labels) > 0.95
     assert silhouette_score(tuned.representation, classes) > silhouette_score(untuned, classes) + 0.3
+
+
+def test_the_joint_stage_alone_corrects_part_of_its_first_labels(small, device_name):
+    """Only part: with no warm-up the head also learns the errors of k-means, and how many stay depends on the seed."""
+    classes, untuned, tuned = fine_tuned(small, device_name, warmup_steps=0, max_steps=100)
+    assert accuracy(classes, tuned.labels) > accuracy(classes, kmeans(untuned, Run(3), 3)[0].labels) + 0.15
 
 
 @pytest.mark.downloads
