@@ -51,6 +51,6 @@ def test_newer_and_damaged_records_get_a_message(old, new, message, tmp_path):
 @pytest.mark.parametrize(("kind", "name"), [(RunRecord, "run"), (MapRecord, "map"), (DatasetFacts, "dataset")])
 def test_records_of_format_1_open_whole(kind, name):
     path = FORMAT_1 / f"{name}.jsonl"
-    assert [one.model_dump(mode="json") for one in kind.read([path])] == list(
+    assert [one.model_dump(mode="json", exclude_unset=True) for one in kind.read([path])] == list(
         map(json.loads, path.read_text().splitlines())
     )
