@@ -127,7 +127,7 @@ def training_job(wildcards):
         cell.method,
         device=plan.device if cell.method.uses_gpu else "cpu",
         checkpoints=str(files.checkpoints),
-        trace=plan.shown_in("curves", cell.dataset, cell.name),
+        trace=cell.method.fine_tunes or plan.shown_in("curves", cell.dataset, cell.name),
         mapped=plan.shown_in("maps", cell.dataset, cell.name),
     )
 

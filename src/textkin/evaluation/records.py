@@ -58,6 +58,9 @@ class RunRecord(Record):
     """NMI divided by the larger entropy, not by the mean of both."""
     ari: Percent | None = None
     ami: Percent | None = None
+    acc_before: Percent | None = None
+    nmi_before: Percent | None = None
+    """For a method that trains on a sentence encoder, the scores of k-means on its vectors before the first step."""
     clusters: NonNegativeInt | None = None
     """How many are not empty."""
     seconds: NonNegativeFloat | None = None
@@ -74,6 +77,8 @@ class RunRecord(Record):
     versions: dict[str, str]
     source: str
     """A fingerprint of the code that fitted it."""
+    commit: str | None = None
+    """The Git commit of that code, with `-dirty` after it if there were changes. An installed copy has none."""
 
     @property
     def swing(self) -> float | None:

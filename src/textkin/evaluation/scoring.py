@@ -25,4 +25,6 @@ def run_record(fit: Fit, labels: Sequence[str], **facts: Any) -> RunRecord:
     curve = [
         {"step": step, "seconds": seconds, **measure(found, ["acc", "nmi"])} for (step, seconds), found in snapshots
     ]
-    return RunRecord.model_validate({**fit.facts, **facts, "curve": curve})
+    if curve:
+        facts |= {f"{metric}_before": curve[0].get(metric) for metric in ("acc", "nmi")}
+    return RunRecord.model_validate({**fit.facts, **facts, "curve": curve if len(curve) > 1 else []})
