@@ -54,6 +54,24 @@ def save_electra(folder, words) -> Path:
     return _save(folder, transformers.ElectraModel, config, tokenizer)
 
 
+def save_xlm_roberta(folder, words) -> Path:
+    """Save an XLM-RoBERTa encoder with the vocabulary of `save_bert`."""
+    tokenizer = _wordpiece_tokenizer(words)
+    config = transformers.XLMRobertaConfig(vocab_size=len(tokenizer), pad_token_id=0, **ENCODER_SIZE)
+    return _save(folder, transformers.XLMRobertaModel, config, tokenizer)
+
+
+def save_static(folder, words) -> Path:
+    """Save a sentence-transformers model that only averages word embeddings."""
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Normalize, StaticEmbedding
+
+    tokenizer = _wordpiece_tokenizer(words)
+    weights = torch.randn(len(tokenizer), 32, generator=torch.Generator().manual_seed(0))
+    SentenceTransformer(modules=[StaticEmbedding(tokenizer, weights), Normalize()], device="cpu").save(str(folder))
+    return Path(folder)
+
+
 def save_seq2seq(folder, texts) -> Path:
     """Save an encoder-decoder model whose output is nonsense, but nonsense that depends on its input."""
     tokenizer = _byte_level_tokenizer(texts)

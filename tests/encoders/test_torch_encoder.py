@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 import torch
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import BoW
 
+from tests.miniature import save_static
 from textkin.augment.views import NoisyEmbeddings
 from textkin.corpus.store import Corpus
 from textkin.encoders.torch_encoder import TorchEncoder
-from textkin.errors import TextkinError
+from textkin.errors import NotAvailable, TextkinError
 from textkin.features.base import Inputs
 from textkin.features.embeddings import Embeddings
 
@@ -43,3 +45,19 @@ def test_noise_changes_vectors_and_each_draw_repeats(tiny_bert, themes, strategy
 def test_a_missing_model_is_a_plain_error(tmp_path):
     with pytest.raises(TextkinError, match="could not be loaded"):
         TorchEncoder(str(tmp_path / "absent"), torch.device("cpu"))
+
+
+@pytest.mark.parametrize("strategy", ["none", "te0.5", "tr0.5"])
+def test_a_static_model_embeds_as_in_sentence_transformers_and_takes_noise(strategy, tmp_path, device_name):
+    folder = str(save_static(tmp_path, set(" ".join(TEXTS).split())))
+    feature = NoisyEmbeddings(encoder=folder, max_tokens=256, precision="float32", strategy=strategy, draw=0)
+    found = Inputs(Corpus(2, TEXTS), device=device_name)[feature]
+    assert np.allclose(found, SentenceTransformer(folder, device="cpu").encode(TEXTS), atol=1e-5) == (
+        strategy == "none"
+    )
+
+
+def test_a_model_without_tokens_is_refused_by_name(tmp_path):
+    SentenceTransformer(modules=[BoW(["apple", "bread"])], device="cpu").save(str(tmp_path))
+    with pytest.raises(NotAvailable, match="begins with a BoW"):
+        Inputs(Corpus(2, TEXTS))[Embeddings(encoder=str(tmp_path), max_tokens=8)]

@@ -1,16 +1,20 @@
 import numpy as np
 import pytest
 import torch
+from sentence_transformers import SentenceTransformer
 from sklearn.metrics import silhouette_score
 
 from tests.corpora import small_settings, themed_texts
+from tests.miniature import save_static
 from textkin.corpus.store import Corpus
 from textkin.errors import TextkinError
 from textkin.evaluation.metrics import accuracy
+from textkin.evaluation.scoring import run_record
 from textkin.features.base import Inputs
 from textkin.features.embeddings import HAPL_ENCODER
 from textkin.features.neighbours import neighbour_graph
 from textkin.methods.base import Run
+from textkin.methods.fits import fit
 from textkin.methods.hapl.first_labels import first_labels, silhouette
 from textkin.methods.hapl.model import HaplModel
 from textkin.methods.kmeans import kmeans
@@ -74,6 +78,48 @@ def test_the_joint_stage_alone_corrects_part_of_its_first_labels(small, device_n
     """Only part: with no warm-up the head also learns the errors of k-means, and how many stay depends on the seed."""
     classes, untuned, tuned = fine_tuned(small, device_name, warmup_steps=0, max_steps=100)
     assert accuracy(classes, tuned.labels) > accuracy(classes, kmeans(untuned, Run(3), 3)[0].labels) + 0.15
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_a_checkpoint_of_half_precision_is_trained_in_float32(dtype, inputs, small, tmp_path, device_name):
+    """In the saved type, a step of 5e-6 would be lost in the rounding of nearly every weight."""
+    SentenceTransformer(small["encoder"], device="cpu").to(dtype).save(str(tmp_path))
+    changes = {"encoder": str(tmp_path), "finetune": True, "views": ["te0.1", "te0.1"], "joint": False, "max_steps": 1}
+    method = create("hapl", **small | changes)
+    with training(method, Run(3, device=device_name)) as trainer:
+        model = HaplModel(method, inputs, trainer)
+        weight = model.backbone.encoder.transformer.encoder.layer[0].output.dense.weight
+        before = weight.detach().clone()
+        model.learn()
+    assert (weight != before).float().mean() > 0.99
+
+
+def test_a_static_model_can_be_fine_tuned(inputs, themes, small, tmp_path, device_name):
+    encoder = str(save_static(tmp_path, set(" ".join(themes[0]).split())))
+    changes = {"encoder": encoder, "finetune": True, "views": ["tr0.1", "te0.1"], "encoder_rate": 0.01}
+    method = create("hapl", **small | changes)
+    tuned, untuned = method.fit(inputs, Run(3, device=device_name)), inputs[method.embeddings]
+    assert silhouette_score(tuned.representation, themes[1]) > silhouette_score(untuned, themes[1]) + 0.05
+
+
+def test_the_corpus_is_encoded_once_a_step_and_afresh_after_it(inputs, small):
+    method = create("hapl", **small)
+    with training(method, Run(3, device="cpu")) as trainer:
+        model, passes = HaplModel(method, inputs, trainer), []
+        model.backbone.adapter.register_forward_hook(lambda *_: passes.append(1))
+        before = model.on_all()
+        model.refresh()
+        assert len(passes) == 1
+        trainer.step(model.stage(), np.arange(40))
+        assert not torch.equal(model.on_all(), before)
+
+
+def test_a_record_holds_the_score_before_training_even_without_a_curve(inputs, themes, small):
+    method = create("hapl", **small)
+    facts = {"dataset": "themes", "method": "hapl", "threads": 1, "source": ""}
+    record = run_record(fit(method, inputs, Run(3, device="cpu")), list(map(str, themes[1])), **facts)
+    untuned = kmeans(inputs[method.embeddings], Run(3), method.restarts)[0].labels
+    assert (record.acc_before, record.curve) == (pytest.approx(100 * accuracy(themes[1], untuned), abs=0.01), [])
 
 
 @pytest.mark.downloads

@@ -8,12 +8,14 @@ from typing import Any, Self, cast
 import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import StaticEmbedding, Transformer
 from torch import Tensor, nn
+from transformers import PreTrainedTokenizerFast
 
 from textkin.devices import choose_device, compute_dtype
 from textkin.encoders.batches import equal_length_batches
 from textkin.encoders.tokens import Tokens, tokenise
-from textkin.errors import loading_model
+from textkin.errors import NotAvailable, loading_model
 from textkin.hardware import TorchPrecision
 from textkin.progress import reporting
 from textkin.vectors import distinct
@@ -23,12 +25,12 @@ BATCH_TOKENS = {"cpu": 768, "cuda": 16_384}
 
 
 class TorchEncoder(nn.Module):
-    """A trainable sentence encoder. `frozen` builds one that only embeds."""
+    """A trainable sentence encoder, in float32 whatever type it was saved in. `frozen` builds one that only embeds."""
 
     def __init__(self, name: str, device: torch.device, revision: str | None = None) -> None:
         super().__init__()
         with loading_model(name):
-            self.model = SentenceTransformer(name, device=str(device), revision=revision)
+            self.model = SentenceTransformer(name, device=str(device), revision=revision).float()
         self.width = cast(int, self.model.get_embedding_dimension())
 
     @classmethod
@@ -36,25 +38,52 @@ class TorchEncoder(nn.Module):
         chosen = choose_device(device)
         return cls(name, chosen, revision).to(compute_dtype(chosen, precision)).eval().requires_grad_(False)
 
+    @property
+    def transformer(self) -> Any:
+        """The model of the transformers library that reads the tokens, or None if they go to something else."""
+        return self.model[0].model if isinstance(self.model[0], Transformer) else None
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        """The tokenizer, with the interface of the transformers library."""
+        if self.transformer is not None:
+            return self.model.tokenizer
+        if not isinstance(self.model[0], StaticEmbedding):
+            raise NotAvailable(
+                f"The encoder begins with a {type(self.model[0]).__name__} module. "
+                "Set `encoder` to a transformer or a static-embedding model."
+            )
+        return PreTrainedTokenizerFast(tokenizer_object=self.model.tokenizer)
+
     @cached_property
     def ordinary_ids(self) -> Tensor:
         """The ids of all tokens but the special ones."""
-        tokenizer = self.model.tokenizer
-        return torch.from_numpy(np.setdiff1d(np.arange(len(tokenizer)), tokenizer.all_special_ids))
+        return torch.from_numpy(np.setdiff1d(np.arange(len(self.tokenizer)), self.tokenizer.all_special_ids))
 
     def tokenise(self, texts: Sequence[str], max_tokens: int) -> Tokens:
         """Tokenise texts up to `max_tokens`, or up to the model's own limit if that is lower."""
         limit = min(max_tokens, self.model.max_seq_length or max_tokens)
-        tokens = tokenise(self.model.tokenizer, texts, limit)
+        tokens = tokenise(self.tokenizer, texts, limit, special_tokens=self.transformer is not None)
         log.info("%d of %d texts reach the limit of %d tokens", tokens.present[:, -1].sum(), len(texts), limit)
         return tokens
 
     def forward(self, tokens: Tokens) -> Tensor:
         """Compute B×width sentence vectors, in float32."""
         ids, present, _, erased = (tensor.to(self.model.device) for tensor in tokens)
-        words = cast(Any, self.model.transformers_model).get_input_embeddings()
+        if self.transformer is None:  # A static model averages its word embeddings.
+            table = cast(Any, self.model[0]).embedding.weight
+            shares = ((present & ~erased) / present.sum(1, keepdim=True).clamp(min=1)).to(table.dtype)
+            means = nn.functional.embedding_bag(ids, table, mode="sum", per_sample_weights=shares)
+            return self.after_first_module({"sentence_embedding": means})
+        words = self.transformer.get_input_embeddings()
         with words.register_forward_hook(lambda _layer, _ids, vectors: vectors.masked_fill(erased[..., None], 0)):
             return self.model({"input_ids": ids.long(), "attention_mask": present.long()})["sentence_embedding"].float()
+
+    def after_first_module(self, features: dict[str, Any]) -> Tensor:
+        """Turn the output of the model's first module into sentence vectors, by its pooling and any later layers."""
+        for module in list(self.model)[1:]:
+            features = module(features)
+        return features["sentence_embedding"].float()
 
     def embed(
         self, texts: Sequence[str], max_tokens: int, disturb: Callable[[Tokens], Tokens] | None = None
@@ -86,6 +115,6 @@ class TorchEncoder(nn.Module):
     ) -> np.ndarray:
         """Embed texts in batches of one length each, so that nothing is spent on padding."""
         vectors = np.empty((len(lengths), self.width), np.float32)
-        for rows in progress(equal_length_batches(lengths, BATCH_TOKENS[self.model.device.type])):
+        for rows in progress(equal_length_batches(lengths.clip(1), BATCH_TOKENS[self.model.device.type])):
             vectors[rows] = self(batch(rows)).cpu().numpy()
         return vectors

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from textkin.augment.views import split_strategy
 from textkin.encoders.choice import check_language
+from textkin.encoders.tokens import Tokens
 from textkin.features.base import Inputs
 from textkin.methods.neural.contrastive_settings import Contrastive
 from textkin.methods.neural.dropout import Dropout
@@ -34,11 +35,11 @@ class FineTuned(Backbone):
     """Texts are tokenised once. Implicit noise is drawn afresh at every step."""
 
     def __init__(self, settings: Contrastive, inputs: Inputs, device: torch.device) -> None:
-        from textkin.encoders.torch_encoder import TorchEncoder
+        from textkin.methods.neural.tunable_encoder import TunableEncoder
 
         super().__init__()
         check_language(settings.encoder, inputs.texts)
-        self.encoder = TorchEncoder(settings.encoder, device)
+        self.encoder = TunableEncoder(settings.encoder, device)
         self.width, self.rows, self.learning_rate = self.encoder.width, len(inputs.texts), settings.encoder_rate
         self.tokens = self.encoder.tokenise(inputs.texts, settings.max_tokens)
         self.view_tokens = [
@@ -46,6 +47,8 @@ class FineTuned(Backbone):
             for rewriting in map(settings.rewriting, (0, 1))
         ]
         self.strategies = [split_strategy(strategy) for strategy in settings.views]
+        if all(kind != "tr" for kind, _ in self.strategies):  # `tr` draws from the whole vocabulary.
+            self.encoder.keep_words(torch.cat([tokens.ids for tokens in (self.tokens, *self.view_tokens)]))
 
     def originals(self, batch: np.ndarray) -> Tensor:
         return self.encoder(self.tokens.take(batch))
@@ -57,7 +60,7 @@ class FineTuned(Backbone):
             disturb(tokens.take(batch), kind, rate, self.encoder.ordinary_ids, torch.default_generator)
             for tokens, (kind, rate) in zip(self.view_tokens, self.strategies, strict=True)
         )
-        return torch.cat([self.encoder(tokens) for tokens in noisy])
+        return self.encoder(Tokens.joined(noisy))
 
 
 class Frozen(Backbone):

@@ -51,26 +51,43 @@ class ContrastiveModel(nn.Module):
         self.common, self.trainer = settings, trainer
         self.backbone = backbone(settings, inputs, trainer.device)
         self.projection = Mlp([self.backbone.width, self.backbone.width, PROJECTION_WIDTH])
+        self._embeddings: Tensor | None = None
+        self.register_load_state_dict_post_hook(self._weights_changed)
 
     def before_step(self, step: int) -> bool | None:
-        if step % self.common.check_every == 0:
+        if step == 0:
+            self.trainer.snapshot(step, lambda: self.partition()[0].labels)
+        elif step % self.common.check_every == 0:
             self.trainer.snapshot(step, lambda: self.partition(restarts=1)[0].labels)
         return None
 
     def on_all(self, head: Callable[[Tensor], Tensor] = lambda embeddings: embeddings) -> Tensor:
-        """`head` of every original text's embedding, with dropout off."""
-        return self.trainer.apply(self, lambda batch: head(self.backbone.originals(batch)), self.backbone.rows)
+        """Apply `head` to every original text's embedding, with dropout off. The corpus is encoded once a step."""
+        if self._embeddings is None:
+            self._embeddings = self.trainer.apply(self, self.backbone.originals, self.backbone.rows)
+        embeddings = self._embeddings
+        return self.trainer.apply(self, lambda batch: head(embeddings[batch]), len(embeddings))
 
     def partition(self, restarts: int | None = None) -> tuple[Clustering, np.ndarray]:
         return kmeans(self.on_all().cpu().numpy(), self.trainer.run, restarts or self.common.restarts)
 
-    def learn(self) -> int:
-        """Train, and return the number of steps taken."""
-        settings = self.common
+    def optimiser(self) -> torch.optim.Optimizer:
+        """Move the model to its device, and build Adam with one rate for the backbone and one for all else."""
         heads = [value for name, value in self.to(self.trainer.device).named_parameters() if "backbone." not in name]
         groups = [{"params": self.backbone.parameters(), "lr": self.backbone.learning_rate}, {"params": heads}]
-        optimiser, rows = adam(groups, settings.head_rate), self.backbone.rows
-        stage = Stage(
-            "training", self, optimiser, self, rows, settings.batch_size, settings.max_steps, self.before_step
+        optimiser = adam(groups, self.common.head_rate)
+        optimiser.register_step_post_hook(self._weights_changed)
+        return optimiser
+
+    def stage(self) -> Stage:
+        settings, rows = self.common, self.backbone.rows
+        return Stage(
+            "training", self, self.optimiser(), self, rows, settings.batch_size, settings.max_steps, self.before_step
         )
-        return self.trainer.optimise(stage)
+
+    def learn(self) -> int:
+        """Train, and return the number of steps taken."""
+        return self.trainer.optimise(self.stage())
+
+    def _weights_changed(self, *_: object) -> None:
+        self._embeddings = None

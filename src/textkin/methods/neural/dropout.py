@@ -4,16 +4,15 @@ import torch
 from torch import Tensor, nn
 
 
-class Dropout(nn.Module):
-    """The rate is rounded to a multiple of 1/256."""
+def dropped(x: Tensor, rate: float) -> Tensor:
+    """Zero entries at random, and scale up the others. The rate is rounded to a multiple of 1/256."""
+    if not (threshold := round(256 * rate)):
+        return x
+    words = torch.empty(-(-x.numel() // 8), dtype=torch.int64, device=x.device).random_(-(2**63), None)
+    kept = words.view(torch.uint8)[: x.numel()].view(x.shape) >= threshold
+    return x * kept.view(torch.uint8).to(x.dtype).mul_(256 / (256 - threshold))
 
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self.dropped = round(256 * rate)
 
+class Dropout(nn.Dropout):
     def forward(self, x: Tensor) -> Tensor:
-        if not self.training:
-            return x
-        words = torch.empty(-(-x.numel() // 8), dtype=torch.int64, device=x.device).random_(-(2**63), None)
-        kept = words.view(torch.uint8)[: x.numel()].view(x.shape) >= self.dropped
-        return x * kept.view(torch.uint8).to(x.dtype).mul_(256 / (256 - self.dropped))
+        return dropped(x, self.p) if self.training else x

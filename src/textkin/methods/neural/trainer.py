@@ -86,10 +86,20 @@ class Trainer:
         return result
 
     def snapshot(self, step: int, labels: Callable[[], np.ndarray]) -> None:
-        if self.run.trace:
+        """Note the assignments: at step 0 always, for the score before training, and later if the run is traced."""
+        if self.run.trace or step == 0:
             seconds = self.seconds
             self.run.snapshots.append(Snapshot(step, seconds, labels()))
             self.run.extra_seconds -= self.seconds - seconds
+
+    def step(self, stage: Stage, batch: np.ndarray) -> Terms:
+        """Update the weights once, and return the terms of the loss before the update."""
+        with self.autocast():
+            terms = stage.loss(batch)
+        stage.optimiser.zero_grad()
+        torch.stack(list(terms.values())).sum().backward()
+        stage.optimiser.step()
+        return terms
 
     def optimise(self, stage: Stage) -> int:
         """Run a stage to its end, from its last checkpoint if there is one. Returns the number of steps taken."""
@@ -100,17 +110,12 @@ class Trainer:
         logged, stored = -math.inf, time.perf_counter()
         stage.model.train()
         while step < stage.steps and not stage.before_step(step):
-            with self.autocast():
-                terms = stage.loss(batch_rows(step, stage.rows, stage.batch_size, seed))
-            loss = torch.stack(list(terms.values())).sum()
-            stage.optimiser.zero_grad()
-            loss.backward()
-            stage.optimiser.step()
+            terms = self.step(stage, batch_rows(step, stage.rows, stage.batch_size, seed))
             step += 1
             announce(f"Training ({stage.name})", step, stage.steps)
             if step % STEPS_BETWEEN_CHECKS and step < stage.steps:
                 continue
-            now, finite = time.perf_counter(), bool(loss.isfinite())
+            now, finite = time.perf_counter(), all(term.isfinite() for term in terms.values())
             if not finite or step == stage.steps or now - logged > SECONDS_BETWEEN_LOGS:
                 logged, values = now, ", ".join(f"{name} {term.item():.5g}" for name, term in terms.items())
                 log.info("%s, step %d of %d: %s", stage.name, step, stage.steps, values)
