@@ -32,7 +32,7 @@ def versions() -> dict[str, str]:
 @cache
 def has_usable_gpu() -> bool:
     """Asks PyTorch in a process of its own, and only where there is a driver, so that planning stays quick."""
-    probe = [sys.executable, "-c", "import torch; torch.ones(1, device='cuda').sum().item()"]
+    probe = [sys.executable, "-c", "from textkin.devices import choose_device; choose_device('cuda')"]
     return bool(shutil.which("nvidia-smi")) and subprocess.run(probe, capture_output=True).returncode == 0
 
 
