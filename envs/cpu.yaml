@@ -3,4 +3,4 @@ channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
-  - pytorch-cpu
+  - pytorch-cpu>=2.13

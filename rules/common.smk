@@ -11,7 +11,8 @@ from textkin.workflow.machine import claim, visible_gpus
 from textkin.workflow.start import announcement, plain_errors, start
 
 defaults = workflow.resource_settings.default_resources
-site = Site.of(defaults.args if defaults else ())
+with plain_errors():
+    site = Site.of(defaults.args if defaults else ())
 files = start(config, Path(workflow.basedir), site)
 plan = files.plan
 
@@ -26,6 +27,10 @@ os.environ.update(TEXTKIN_HOME=str(workflow.basedir), TEXTKIN_PACKAGE=str(PACKAG
 os.environ.update(TEXTKIN_REQUIREMENTS=" ".join(requirements()))
 
 ACCELERATED = "../envs/cpu.yaml" if plan.device == "cpu" else "../envs/gpu.yaml"
+
+# Conda solves on the submitting host, which may have no driver and would then find no build of PyTorch for CUDA.
+if site and plan.device == "cuda":
+    os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12.9")
 
 # kin's results do not depend on its threads, and its jobs wait for each other.
 KIN_THREADS = plan.settings.threads if site or "threads" in config else granted_cores()

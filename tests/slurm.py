@@ -1,4 +1,4 @@
-"""A real Slurm controller and node on this machine's loopback address, with one fake GPU."""
+"""A real Slurm controller and node on this machine's loopback address, with fake GPUs."""
 
 import os
 import shutil
@@ -32,9 +32,13 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 MinJobAge=3600
 GresTypes=gpu
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=6 RealMemory=32000 Gres=gpu:fake:2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=6 RealMemory=32000 Gres=gpu:fake:2,gpu:a100-80gb:1
 PartitionName=cpu Nodes=localhost Default=YES
 PartitionName=gpu Nodes=localhost
+"""
+GPUS = """\
+Name=gpu Type=fake File={folder}/gpu[0-1]
+Name=gpu Type=a100-80gb File={folder}/gpu2
 """
 
 
@@ -79,9 +83,9 @@ def cluster(folder):
         raise Refused("This test needs root, and: apt-get install --no-install-recommends slurm-wlm munge")
     for name in ("state", "spool"):
         (folder / name).mkdir()
-    for name in ("gpu0", "gpu1"):
+    for name in ("gpu0", "gpu1", "gpu2"):
         os.mknod(folder / name, stat.S_IFCHR | 0o666, os.makedev(1, 3))  # A further null device.
-    files = {"slurm.conf": CONFIGURATION, "gres.conf": "Name=gpu Type=fake File={folder}/gpu[0-1]\n"}
+    files = {"slurm.conf": CONFIGURATION, "gres.conf": GPUS}
     try:
         for name, content in files.items():
             (SYSTEM / name).write_text(MARK + content.format(folder=folder))

@@ -5,7 +5,8 @@ default-resources:
   slurm_partition: cpu
   gpu_partition: gpu # Delete this line on a cluster without GPUs.
   # slurm_account: my_account
-  # gpu_type: a100
+  # gpu_type: a100-80gb
+  # gpu_option: gres # If your site wants --gres=gpu:1 in place of --gpus=1.
 
 executor: slurm
 jobs: 100

@@ -2,10 +2,17 @@
 
 import subprocess
 import sys
+import tomllib
+from types import SimpleNamespace
 
 import pytest
+import yaml
+from snakemake.iocontainers import Namedlist
+from snakemake_executor_plugin_slurm.utils import set_gres_string
+from snakemake_executor_plugin_slurm.validation import validate_slurm_extra
 
 from tests.project import ROOT, plan
+from textkin.errors import TextkinError
 from textkin.workflow import plan as planning
 from textkin.workflow.cluster import Site
 from textkin.workflow.layout import Layout
@@ -27,6 +34,38 @@ def test_only_jobs_that_gain_ask_for_a_gpu():
         SITE.request(False) == Site("short").request(True) == {"gpu": 0, "gpu_model": None, "slurm_partition": "short"}
     )
     assert Site.of(["tmpdir=/tmp"]) is None and plan(site=Site("short")).device == "cpu"
+
+
+@pytest.mark.parametrize(
+    ("profile", "options"),
+    [
+        ([], "--gpus=1"),
+        (["gpu_type=a100"], "--gpus=a100:1"),
+        (["gpu_option=gres"], "--gres=gpu:1"),
+        (["gpu_option=gres", "gpu_type=1g.10gb"], "--gres=gpu:1g.10gb:1"),
+        (["gpu_type='a100-80gb'"], "--gpus-per-node=a100-80gb:1"),
+        (["gpu_type=a100-80gb", "slurm_extra=--wckey='a b'"], "--wckey='a b' --gpus-per-node=a100-80gb:1"),
+    ],
+)
+def test_the_plugin_accepts_each_way_of_asking_for_a_gpu(profile, options):
+    site = Site.of(["slurm_partition=short", "gpu_partition=big", *profile])
+    job = SimpleNamespace(resources=Namedlist(fromdict=site.request(True)))
+    validate_slurm_extra(job)
+    assert f"{set_gres_string(job)} {job.resources.get('slurm_extra', '')}".strip() == options
+    assert site.request(False).keys() == site.request(True).keys() and "gpu" not in str(site.request(False).values())
+
+
+@pytest.mark.parametrize("line", ["gpu_option=gers", "gpu_type=gpu:a100:1"])
+def test_a_mistake_in_the_profile_is_named(line):
+    with pytest.raises(TextkinError, match=line.replace("=", " is '")):
+        Site.of(["slurm_partition=short", line])
+
+
+@pytest.mark.parametrize("kind", ["cpu", "gpu"])
+def test_conda_gets_the_pytorch_that_the_package_needs(kind):
+    research = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]["research"]
+    (bound,) = (name.removeprefix("torch") for name in research if name.startswith("torch>"))
+    assert f"pytorch-{kind}{bound}" in yaml.safe_load((ROOT / f"envs/{kind}.yaml").read_text())["dependencies"]
 
 
 def test_a_cluster_fetches_every_model_first_and_can_do_without_the_translators():

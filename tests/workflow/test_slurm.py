@@ -30,10 +30,10 @@ def cluster():
             yield
 
 
-def start(folder, *arguments):
+def start(folder, *arguments, **site):
     """With the shipped profile, changed only where a site would change it."""
     profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
-    profile["default-resources"]["gpu_type"] = "fake"
+    profile["default-resources"] |= {"gpu_type": "fake", **site}
     (folder / "site").mkdir(exist_ok=True)
     (folder / "site/config.yaml").write_text(yaml.safe_dump(profile | {"slurm-init-seconds-before-status-checks": 6}))
     command = [sys.executable, "-m", "textkin", "workflow", "--", "--profile", "site", *arguments]
@@ -86,6 +86,18 @@ def test_a_job_that_finds_no_gpu_fails_and_is_retried_with_more(cluster, tmp_pat
         ("01:00:00", "3000M"),
         ("02:00:00", "6000M"),
     ]
+
+
+@pytest.mark.slurm
+@pytest.mark.parametrize(("gpu_type", "gpu_option"), [("fake", "gres"), ("a100-80gb", "gpus")])
+def test_a_gpu_is_granted_by_gres_and_for_a_type_with_a_hyphen(gpu_type, gpu_option, cluster, tmp_path):
+    before = {job["JobId"] for job in slurm.jobs()}
+    settings = ["--config", "preset=demo", "device=cpu", "methods=[kin]"]
+    site = {"gpu_type": gpu_type, "gpu_option": gpu_option, "slurm_extra": "'--nice=7'"}
+    finish(start(tmp_path, "features", "--retries=0", *settings, **site), tmp_path, 0)
+    jobs = [job for job in slurm.jobs() if job["JobId"] not in before]
+    found = {("rule_embed" in job["Comment"], job["Partition"], job.get("TresPerNode"), job["Nice"]) for job in jobs}
+    assert found == {(True, "gpu", f"gres:gpu:{gpu_type}:1", "7"), (False, "cpu", None, "7")}
 
 
 def cgfn_log(folder):
