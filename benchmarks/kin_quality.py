@@ -12,12 +12,12 @@ from corpora import parser_with_corpora, subsamples
 from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 
+from textkin.clustering.kin import Study, learn_kin
 from textkin.encoders.choice import AUTO, encoder_name
 from textkin.encoders.encoder import TextEncoder
 from textkin.encoders.openings import window_count
 from textkin.evaluation.metrics import score
 from textkin.methods.kin import Kin
-from textkin.methods.kin.fitting import Study, learn_kin
 from textkin.text.languages import languages
 from textkin.vectors import distinct
 

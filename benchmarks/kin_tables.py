@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from textkin.methods.kin.evidence import Evidence
-from textkin.methods.kin.search import MERIT_WEIGHTS
+from textkin.clustering.candidates import MERIT_WEIGHTS
+from textkin.clustering.evidence import Evidence
 
 GROUPS = {
     "Eight short-text sets": [

@@ -13,7 +13,7 @@ from textkin.vectors import unit
 FIVE = ("agnews", "stackoverflow", "tweet", "banking77", "bbc")
 SEARCH = """
 import sys, numpy as np
-from textkin.features.neighbours import neighbour_graph
+from textkin.clustering.neighbours import neighbour_graph
 k = int(sys.argv[3])
 np.save(sys.argv[2], neighbour_graph(np.load(sys.argv[1]), k).indices.reshape(-1, k))
 """

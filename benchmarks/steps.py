@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from corpora import parser_with_corpora
+from textkin.analysis import outputs
 
 from textkin import TextClusterer
-from textkin.analysis import outputs
+from textkin.clustering.predictor import Assignment
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import write_csv
-from textkin.methods.kin.assigner import Assignment
 
 WRITERS = {
     "csv": lambda table, path: table.to_csv(path, index=False),

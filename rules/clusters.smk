@@ -9,9 +9,7 @@ for name, corpus in plan.settings.corpora.items():
             files.sources(name),
             models=files.models(plan.kin.needs(), name),
         output:
-            model=directory(files.sharded(name, "model")),
-            facts=files.sharded(name, "learned.json"),
-            sample=files.sharded(name, "sample.npz"),
+            learned=files.sharded(name, "learned.npz"),
             shards=[files.sharded(name, f"texts-{shard}.npz") for shard in range(corpus.shards)],
         log:
             files.log(f"clusters/{name}/learn"),
@@ -30,8 +28,7 @@ for name, corpus in plan.settings.corpora.items():
 
 rule assign:
     input:
-        model=files.sharded("{dataset}", "model"),
-        sample=files.sharded("{dataset}", "sample.npz"),
+        learned=files.sharded("{dataset}", "learned.npz"),
         texts=files.sharded("{dataset}", "texts-{shard}.npz"),
     output:
         files.sharded("{dataset}", "assigned-{shard}.npz"),
@@ -53,13 +50,11 @@ rule assign:
 rule gather:
     input:
         lambda wildcards: files.sources(wildcards.dataset),
-        model=files.sharded("{dataset}", "model"),
-        facts=files.sharded("{dataset}", "learned.json"),
-        sample=files.sharded("{dataset}", "sample.npz"),
+        learned=files.sharded("{dataset}", "learned.npz"),
         assigned=assigned_shards,
     output:
         [f"{files.clusters}/{name}" for name in ("clustered.csv", "clusters.csv", "report.html", "run.json")],
-        directory(f"{files.clusters}/model"),
+        [directory(f"{files.clusters}/{name}") for name in ("model", ".textkin")],
     log:
         files.log("clusters/{dataset}/gather"),
     conda:

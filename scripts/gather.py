@@ -1,11 +1,10 @@
 from pathlib import Path
 
-from textkin.analysis.shards import gather
 from textkin.methods.kin import Kin
 from textkin.settings import restore
 from textkin.workflow.logs import logged
+from textkin.workflow.shards import gather
 
 with logged(snakemake.log[0]):
     job, given = snakemake.params.job, snakemake.input
-    files = Path(given.model), Path(given.facts), given.sample, given.assigned, Path(snakemake.output[0]).parent
-    gather(restore(job), Kin(**job["kin"]), *files)
+    gather(restore(job), Kin(**job["kin"]), given.learned, given.assigned, Path(snakemake.output[0]).parent)

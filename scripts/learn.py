@@ -1,13 +1,10 @@
-from pathlib import Path
-
-from textkin.analysis.shards import learn
 from textkin.methods.kin import Kin
 from textkin.settings import restore
 from textkin.workflow.logs import logged
 from textkin.workflow.machine import claim_gpu
+from textkin.workflow.shards import learn
 
 with logged(snakemake.log[0]):
     job, output = snakemake.params.job, snakemake.output
     claim_gpu(job["device"])
-    files = Path(output.model), Path(output.facts), output.sample, output.shards
-    learn(restore(job), Kin(**job["kin"]), job["device"], *files)
+    learn(restore(job), Kin(**job["kin"]), job["device"], output.learned, output.shards)

@@ -1,8 +1,17 @@
-"""Errors that are the user's to fix, and help in wording them."""
+"""What the user is told: errors that are theirs to fix, warnings and notes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from difflib import get_close_matches
+
+
+@dataclass
+class Remarks:
+    """Sentences for the user: notes on what was chosen for them, and warnings."""
+
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 class TextkinError(ValueError):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
@@ -12,14 +13,19 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from textkin.analysis import outputs
-from textkin.analysis.clustering import Outcome, cluster
-from textkin.analysis.destination import staged
-from textkin.analysis.model import Model
-from textkin.analysis.model_files import read_model, write_model
-from textkin.analysis.options import Device, Options
-from textkin.analysis.renaming import read_names, with_model
+from textkin.describe.result import Result
 from textkin.errors import TextkinError
+from textkin.files.destination import staged
+from textkin.model.model import Model
+from textkin.model.saving import read_model, write_model
+from textkin.options import Device, Options
+from textkin.outputs.reopening import read_names
+from textkin.outputs.source import Source
+from textkin.outputs.summary import summarise
+from textkin.outputs.tables import assignment_table, cluster_table
+from textkin.pipeline.fitting import cluster
+from textkin.pipeline.renaming import rename
+from textkin.report.page import render_report
 from textkin.storage import write_text
 from textkin.text.collection import Texts
 
@@ -54,7 +60,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     """
 
     model_: Model
-    _outcome: Outcome | None = None
+    _result: Result | None = None
 
     def __init__(
         self,
@@ -80,45 +86,42 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         self.cache = cache
 
     def fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
-        """`y` is ignored."""
+        """Find the clusters of the texts `X`. `y` is ignored."""
         values = {name: value for name, value in self.get_params().items() if value is not None}
         seed = values.pop("random_state", None)
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = check_random_state(seed).randint(2**31)
         options = Options.parse(values | {"seed": seed, "encoder": str(self.encoder)}, "TextClusterer")
-        self._seed = options.seed
         self._adopt(cluster(Texts.of(X, vectors), options))
-        for warning in self._fitted_here().remarks.warnings:
+        for warning in self._fitted_here().provenance.warnings:
             log.warning(warning)
         return self
 
     def predict(self, X: Any, *, vectors: Any = None) -> np.ndarray:
+        """Give each text its cluster, or −1."""
         return self.assign(X, vectors=vectors)["cluster"].to_numpy(copy=True)
 
     def assign(self, X: Any, *, vectors: Any = None) -> pd.DataFrame:
-        """The columns cluster, cluster_name and confidence, with the index of `X` if it has one."""
+        """Tabulate each text's cluster, cluster_name and confidence, with the index of `X` if it has one."""
         check_is_fitted(self, "model_")
-        labels, confidence = self.model_.assign(Texts.of(X, vectors), self.device, self.cache)
-        values = labels, np.array([*self.model_.names, ""], object)[labels], confidence
-        index = X.index if isinstance(X, pd.Series | pd.DataFrame) else None
-        return pd.DataFrame(dict(zip(outputs.ADDED, values, strict=True)), index=index)
+        texts = Texts.of(X, vectors)
+        table = assignment_table(self.model_, texts, self.model_.assign(texts, self.device, self.cache))
+        return table.set_index(X.index) if isinstance(X, pd.Series | pd.DataFrame) else table
 
     def rename(self, names: Mapping[int, str] | str | Path) -> Self:
         """Take names by cluster, or from an edited clusters.csv. Clusters of one name merge, and all are renumbered."""
         check_is_fitted(self, "model_")
-        model, numbers = self.model_.renamed(names if isinstance(names, Mapping) else read_names(Path(names))[0])
+        model = self.model_.renamed(names if isinstance(names, Mapping) else read_names(Path(names))[0])
         self._adopt_model(model)
-        if outcome := self._outcome:
-            options = Options(device=self.device, cache=self.cache, stop_words=list(self.stop_words or ()))
-            self._adopt(with_model(outcome, model, numbers, options))
+        if self._result:
+            self._adopt(rename(self._result, model))
         return self
 
     def write_report(self, path: str | Path, *, title: str = "the texts", overwrite: bool = False) -> None:
-        """The report on the texts that were fitted."""
-        outcome, path = self._fitted_here(), Path(path)
+        """Write the report on the texts that were fitted."""
+        result, path = self._fitted_here(), Path(path)
         with staged(path.parent, [path.name], overwrite) as stage:
-            facts = outputs.summary(outcome, outputs.Context(title))
-            write_text(stage / path.name, outputs.report(outcome, facts, self._seed))
+            write_text(stage / path.name, render_report(result, summarise(result, Source(title, pd.DataFrame()))))
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write a folder of arrays and JSON, which `load` and `textkin predict` read."""
@@ -129,10 +132,12 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        """A saved model can predict, assign and be renamed. It has no `labels_`."""
+        """Read a saved model. It can predict, assign and be renamed, but has no `labels_`."""
         model = read_model(Path(path))
-        encoder = model.encoder.name if model.encoder else "none" if model.assigner else "auto"
-        loaded = cls(len(model.names), method=model.method, encoder=encoder, min_confidence=model.min_confidence)
+        encoder = model.encoder.name if model.encoder else "none" if model.predictor else "auto"
+        loaded = cls(
+            len(model.themes.cluster_names), method=model.method, encoder=encoder, min_confidence=model.min_confidence
+        )
         loaded._adopt_model(model)
         return loaded
 
@@ -141,18 +146,23 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         tags.input_tags = replace(tags.input_tags, string=True, one_d_array=True, allow_nan=True)
         return tags
 
-    def _fitted_here(self) -> Outcome:
+    def _fitted_here(self) -> Result:
         check_is_fitted(self, "model_")
-        if self._outcome is None:
+        if self._result is None:
             raise TextkinError("A loaded model has no texts to report on. Fit one.")
-        return self._outcome
+        return self._result
 
-    def _adopt(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self._adopt_model(outcome.model)
-        self.labels_, self.confidence_ = outcome.by_row
-        self.clusters_, self.evidence_ = outputs.cluster_table(outcome), outcome.evidence
-        self.notes_ = outcome.remarks.warnings + outcome.remarks.notes
+    def _adopt(self, result: Result) -> None:
+        self._result = result
+        self._adopt_model(result.model)
+        self.labels_, self.confidence_, self.clusters_ = result.labels, result.confidence, cluster_table(result)
+        evidence = result.provenance.evidence
+        self.evidence_ = evidence and SimpleNamespace(**evidence | {"scores": np.array(evidence["scores"])})
+        self.notes_ = result.provenance.warnings + result.provenance.notes
 
     def _adopt_model(self, model: Model) -> None:
-        self.model_, self.cluster_names_, self.n_clusters_ = model, model.names, len(model.names)
+        self.model_, self.cluster_names_, self.n_clusters_ = (
+            model,
+            model.themes.cluster_names,
+            len(model.themes.cluster_names),
+        )

@@ -37,6 +37,8 @@ def _imports(path: Path, only: str) -> list[Path]:
     wanted = set(_lineage(only, classes)) if only else set(classes)
     names = []
     for statement in statements:
+        if isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING":
+            continue
         if not isinstance(statement, ast.ClassDef) or statement.name in wanted:
             for node in ast.walk(statement):
                 if isinstance(node, ast.Import):

@@ -4,12 +4,17 @@ import hashlib
 import json
 import reprlib
 from collections.abc import Mapping
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from textkin.errors import TextkinError, unknown_name
+
+_SHIPPED = Path(__file__).parent / "workflow/files"
+HOME = _SHIPPED if _SHIPPED.is_dir() else Path(__file__).parents[2]
+"""Where `config/` and the Snakefile are: inside an installed package, or at the top of a checkout."""
 
 
 class Settings(BaseModel):
@@ -45,6 +50,17 @@ def restore(description: Mapping[str, Any]) -> Any:
 def digest(value: Any, length: int = 16) -> str:
     """A short name for JSON values that does not depend on the order of keys."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
+
+
+def read_yaml(path: Path) -> Any:
+    """Read a YAML file, without the top-level keys that begin with a dot and only hold anchors."""
+    import yaml
+
+    try:
+        content = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.YAMLError as error:
+        raise TextkinError(f"{path} is not valid YAML: {error}") from error
+    return {key: value for key, value in content.items() if not key.startswith(".")}
 
 
 def _explain(problem: Any) -> str:

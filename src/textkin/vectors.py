@@ -31,8 +31,8 @@ def directions(rows: np.ndarray) -> np.ndarray:
     return unit(rows - rows.mean(axis=0))
 
 
-def whole_steps(rows: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each row as bytes from −`most` to `most`, and the size of its step."""
+def quantise(rows: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Round each row to bytes from −`most` to `most`. Also returns the size of each row's step."""
     steps = np.abs(rows).max(axis=1).clip(1e-12) / most
     return np.round(rows / steps[:, None]).astype(np.int8), steps
 
@@ -64,3 +64,15 @@ def distinct(items: Iterable[Item]) -> tuple[list[Item], np.ndarray]:
 def by_size(labels: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """For each cluster, its rank from the largest, which gets 0."""
     return np.argsort(np.argsort(-np.bincount(labels, weights), kind="stable"))
+
+
+def top_k(scores: np.ndarray, k: int) -> np.ndarray:
+    """The columns of each row's k largest entries, in order; ties go to the lower column."""
+    height, width = scores.shape
+    groups = min(width, 8 * k)
+    # The kth largest of some groups' maxima is a bar that few more than k entries reach, and is quick to find.
+    maxima = scores[:, : width - width % groups].reshape(height, -1, groups).max(axis=1)
+    bar = np.partition(maxima, -k, axis=1)[:, -k, None]
+    rows, columns = np.divmod(np.flatnonzero(scores >= bar), width)
+    ranked = np.lexsort((-scores[rows, columns], rows))
+    return columns[ranked][np.searchsorted(rows, np.arange(height))[:, None] + np.arange(k)]

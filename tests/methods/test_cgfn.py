@@ -5,7 +5,7 @@ import torch
 from torch.distributions import kl_divergence
 
 from tests.methods.test_gaussians import normal, random_gaussian
-from textkin.features.neighbours import neighbour_graph
+from textkin.clustering.neighbours import neighbour_graph
 from textkin.methods.base import Run
 from textkin.methods.cgfn.network import Network, contrastive_loss
 from textkin.methods.cgfn.training import NeighbourMeans

@@ -6,16 +6,16 @@ from sklearn.metrics import silhouette_score
 
 from tests.corpora import small_settings, themed_texts
 from tests.miniature import save_static
+from textkin.clustering.neighbours import neighbour_graph
 from textkin.corpus.store import Corpus
 from textkin.errors import TextkinError
 from textkin.evaluation.metrics import accuracy
 from textkin.evaluation.scoring import run_record
 from textkin.features.base import Inputs
 from textkin.features.embeddings import HAPL_ENCODER
-from textkin.features.neighbours import neighbour_graph
 from textkin.methods.base import Run
 from textkin.methods.fits import fit
-from textkin.methods.hapl.first_labels import first_labels, silhouette
+from textkin.methods.hapl.first_labels import first_labels
 from textkin.methods.hapl.model import HaplModel
 from textkin.methods.kmeans import kmeans
 from textkin.methods.neural.trainer import training
@@ -143,12 +143,3 @@ def test_our_first_labels_keep_a_large_theme_whole_where_k_means_cuts_it(rng):
     points = directions(points)
     ours = first_labels(points, neighbour_graph(points, 8), Run(9), 3)
     assert accuracy(classes, ours) >= accuracy(classes, kmeans(points, Run(9), 3)[0].labels) + 0.1
-
-
-def test_the_silhouette_matches_loops(rng):
-    points, labels, scores = directions(rng.normal(size=(12, 4))), np.arange(12) % 3, []
-    for point, label in zip(points, labels, strict=True):
-        distances = [np.mean([1 - point @ other for other in points[labels == j]]) for j in range(3)]
-        own = distances.pop(label)
-        scores.append((min(distances) - own) / max(own, min(distances)))
-    assert silhouette(points, labels) == pytest.approx(np.mean(scores))

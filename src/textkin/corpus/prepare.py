@@ -11,6 +11,7 @@ from textkin.corpus.store import Corpus
 from textkin.errors import TextkinError
 from textkin.files.columns import find_column, text_column
 from textkin.files.reading import read_table
+from textkin.text.collection import normalised
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +78,7 @@ def _table(path: Path, text_name: str | None, label_name: str | None) -> tuple[l
         log.warning(note)
     label = find_column(table, label_name) if label_name else None
     column = text_column(table.drop(columns=label) if label else table, text_name)
-    texts = table[column].str.normalize("NFC").str.strip()
+    texts = table[column].map(normalised)
     kept = texts != ""
     log.info("Column '%s' has %d texts; %d blank ones are left out", column, kept.sum(), (~kept).sum())
     return texts[kept].tolist(), table[label][kept].str.strip().tolist() if label else [""] * int(kept.sum())

@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import scipy.sparse as sp
 
-from textkin.storage import read_bundle, write_bundle, write_text
+from textkin.storage import read_bundle, sparse_arrays, sparse_matrix, write_bundle, write_text
+from textkin.text.collection import Texts
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,18 @@ class Corpus:
     n_clusters: int
     texts: list[str] = field(default_factory=list)
     matrix: sp.csr_array | None = None
+    given: Texts | None = None
+    """The collection that `texts` came from, where that knows more than they tell."""
+
+    @classmethod
+    def of(cls, collection: Texts, n_clusters: int) -> "Corpus":
+        """Wrap a collection that has each text once, keeping its counts of copies and its vectors."""
+        return cls(n_clusters, collection.distinct, given=collection)
+
+    @cached_property
+    def collection(self) -> Texts:
+        """The distinct texts, with their copies and languages."""
+        return self.given or Texts.of(self.texts)
 
     def __len__(self) -> int:
         return len(self.texts) if self.matrix is None else self.matrix.shape[0]
@@ -37,11 +50,3 @@ def save_labels(path: Path | str, labels: list[str]) -> None:
 
 def load_labels(path: Path | str) -> list[str]:
     return json.loads(Path(path).read_bytes())
-
-
-def sparse_arrays(matrix: sp.csr_array) -> dict[str, np.ndarray]:
-    return {name: np.asarray(getattr(matrix, name)) for name in ("data", "indices", "indptr", "shape")}
-
-
-def sparse_matrix(arrays: dict[str, np.ndarray]) -> sp.csr_array:
-    return sp.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=tuple(arrays["shape"]))

@@ -35,7 +35,7 @@ def samples(texts: Sequence[str], members: Sequence[np.ndarray]) -> list[list[st
     """The openings of evenly spaced texts of each cluster, within a fixed amount of reading."""
     budget, found = max(40_000, CHARACTERS_IN_ALL // len(members)), []
     for rows in members:
-        length = np.clip(budget // len(rows), SHORTEST_OPENING, LONGEST_OPENING)
+        length = np.clip(budget // max(1, len(rows)), SHORTEST_OPENING, LONGEST_OPENING)
         openings = [texts[row][:length] for row in rows[:: len(rows) // TEXTS_A_CLUSTER + 1]]
         found.append(openings[:: sum(map(len, openings)) // budget + 1])
     return found

@@ -13,7 +13,7 @@ def place_clusters(centres: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, 
     Classical scaling gives the start. Springs then draw each disc to its most similar ones, and overlaps push apart.
     """
     k = len(centres)
-    radii = np.sqrt(FILLED * sizes / sizes.sum()).clip(0.012).astype(np.float32)
+    radii = np.sqrt(FILLED * sizes / max(1, sizes.sum())).clip(0.012).astype(np.float32)
     plane = leading_plane(centres) + 1e-3 * np.random.default_rng(0).standard_normal((k, 2))
     places = (0.5 * (plane[:, 0] + 1j * plane[:, 1])).astype(np.complex64)
     similarity = centres @ centres.T - 9 * np.eye(k)
@@ -38,10 +38,10 @@ def spread(points: np.ndarray) -> np.ndarray:
 
 def leading_plane(points: np.ndarray) -> np.ndarray:
     """About the first two principal components, each of variance 1 if there is any."""
-    points = points - points.mean(axis=0)
-    plane = np.random.default_rng(0).standard_normal((len(points), 2)).astype(np.float32)
     if len(points) < 3:
         return np.array([[-1.0, 0], [1, 0]])[: len(points)]
+    points = points - points.mean(axis=0)
+    plane = np.random.default_rng(0).standard_normal((len(points), 2)).astype(np.float32)
     for _ in range(8):
         plane = np.linalg.qr(points @ (points.T @ plane) + 1e-6 * plane)[0]
     return plane * np.sqrt(len(points))

@@ -11,7 +11,7 @@ import numpy as np
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
 from textkin.encoders.weights import Transformer
-from textkin.vectors import LARGEST_WEIGHT, whole_steps
+from textkin.vectors import LARGEST_WEIGHT, quantise
 
 GELU_MINIMUM, GELU_ZERO = -0.17, 16
 CONTRIBUTED = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu"}
@@ -98,5 +98,5 @@ class Graph:
         return [self.add("Reshape", product, self.batch_shape) for product in products]
 
     def in_bytes(self, codes: str, zero: np.uint8, weight: np.ndarray, *bias: np.ndarray) -> str:
-        rounded, steps = whole_steps(weight.T, LARGEST_WEIGHT)
+        rounded, steps = quantise(weight.T, LARGEST_WEIGHT)
         return self.add("MatMulIntegerToFloat", codes, rounded.T, np.float32(1), steps, zero, "", *bias)

@@ -32,10 +32,10 @@ def telling(texts: Sequence[str]) -> float:
     """How often a text's middle shares more rare words with its own opening than with another's. Chance is 0.5."""
     openings = [set(split_words(text[:WINDOW_CHARACTERS])) for text in texts]
     middles = [set(split_words(text[len(text) // 2 :][:WINDOW_CHARACTERS])) for text in texts]
-    rarity = {word: log(len(texts) / count) for word, count in Counter(chain(*openings)).items()}
+    idf = {word: log(len(texts) / count) for word, count in Counter(chain(*openings)).items()}
     wins = 0.0
     for row, middle in enumerate(middles):
         rows = ((row + step * len(texts) // (RIVALS + 1)) % len(texts) for step in range(RIVALS + 1))
-        own, *others = (sum(sorted(rarity[word] for word in middle & openings[one])) for one in rows)
+        own, *others = (sum(sorted(idf[word] for word in middle & openings[one])) for one in rows)
         wins += sum((own > other) + (own == other) / 2 for other in others)
     return wins / (RIVALS * len(texts))

@@ -8,10 +8,11 @@ from typing import Any, ClassVar
 import numpy as np
 import scipy.sparse as sp
 
-from textkin.corpus.store import Corpus, sparse_arrays, sparse_matrix
+from textkin.corpus.store import Corpus
 from textkin.errors import NotAvailable
 from textkin.settings import Settings, digest
-from textkin.storage import read_bundle, write_bundle
+from textkin.storage import read_bundle, sparse_arrays, sparse_matrix, write_bundle
+from textkin.text.collection import Texts
 
 
 class Feature(Settings):
@@ -50,9 +51,16 @@ class Inputs:
 
     @property
     def texts(self) -> list[str]:
+        return self._of_texts().texts
+
+    @property
+    def collection(self) -> Texts:
+        return self._of_texts().collection
+
+    def _of_texts(self) -> Corpus:
         if self.corpus.matrix is not None:
             raise NotAvailable("It needs raw texts, and this dataset is a feature matrix.")
-        return self.corpus.texts
+        return self.corpus
 
     def __getitem__(self, feature: Feature) -> Any:
         name = feature.name

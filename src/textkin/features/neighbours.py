@@ -1,4 +1,4 @@
-"""Nearest neighbours. The exact search works in blocks of rows, so that no N×N array exists."""
+"""Graphs of nearest neighbours, by terms or by sentence embeddings."""
 
 from typing import Literal
 
@@ -6,13 +6,11 @@ import numpy as np
 import scipy.sparse as sp
 from pydantic import PositiveInt
 
+from textkin.clustering.neighbours import neighbour_graph
 from textkin.features.base import Feature, Inputs
+from textkin.features.embeddings import Embeddings
 from textkin.features.terms import Tfidf
-from textkin.parallel import in_parallel
-
-BLOCK_CELLS = 6_000_000
-"""Few enough for the allocator to reuse a block's memory, where it would map larger ones afresh."""
-MOST_FOR_EXACT_SEARCH = 20_000
+from textkin.vectors import directions
 
 
 class TermNeighbours(Feature):
@@ -36,49 +34,15 @@ class TermNeighbours(Feature):
         return neighbour_graph(weights, self.k)
 
 
-def neighbour_graph(points: np.ndarray | sp.csr_array, k: int) -> sp.csr_array:
-    """Link each row to itself and to the k − 1 others with the largest inner product; ties go to the lower index.
+class SemanticNeighbours(Feature):
+    """An N×N sparse matrix of ones, whose row i marks text i and the k − 1 texts nearest to it in direction."""
 
-    Among very many dense rows the search is approximate.
-    """
-    if sp.issparse(points) or len(points) <= MOST_FOR_EXACT_SEARCH:
-        return links_to(np.sort(nearest(points, k)))
-    from textkin.features.approximate import approximately_nearest
+    stage = "neighbours"
+    embeddings: Embeddings
+    k: PositiveInt
 
-    return links_to(np.sort(approximately_nearest(points, k)))
+    def needs(self) -> list[Feature]:
+        return [self.embeddings]
 
-
-def links_to(columns: np.ndarray) -> sp.csr_array:
-    """An N×N matrix of ones, from each row's columns."""
-    n, k = columns.shape
-    index = sp.get_index_dtype(maxval=n * k)
-    ends = np.arange(n + 1, dtype=index) * k
-    return sp.csr_array((np.ones(n * k, np.float32), columns.astype(index).ravel(), ends), shape=(n, n))
-
-
-def nearest(points: np.ndarray | sp.csr_array, k: int) -> np.ndarray:
-    """For each row, itself and then the k − 1 others with the largest inner product, in order."""
-    n = points.shape[0]
-    k, height = min(k, n), max(1, min(BLOCK_CELLS // n, n // 8))
-    transposed = sp.csr_array(points.T) if sp.issparse(points) else points.T
-
-    def block(start: int) -> np.ndarray:
-        scores = points[start : start + height] @ transposed
-        scores = scores.toarray() if sp.issparse(scores) else scores
-        rows = np.arange(len(scores))
-        scores[rows, start + rows] = np.inf
-        return largest(scores, k)
-
-    return np.vstack(in_parallel(block, range(0, n, height)))
-
-
-def largest(scores: np.ndarray, k: int) -> np.ndarray:
-    """The columns of each row's k largest entries, in order; ties go to the lower column."""
-    height, width = scores.shape
-    groups = min(width, 8 * k)
-    # The kth largest of some groups' maxima is a bar that few more than k entries reach, and is quick to find.
-    maxima = scores[:, : width - width % groups].reshape(height, -1, groups).max(axis=1)
-    bar = np.partition(maxima, -k, axis=1)[:, -k, None]
-    rows, columns = np.divmod(np.flatnonzero(scores >= bar), width)
-    ranked = np.lexsort((-scores[rows, columns], rows))
-    return columns[ranked][np.searchsorted(rows, np.arange(height))[:, None] + np.arange(k)]
+    def compute(self, inputs: Inputs) -> sp.csr_array:
+        return neighbour_graph(directions(inputs[self.embeddings]), self.k)

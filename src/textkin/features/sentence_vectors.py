@@ -1,14 +1,16 @@
 """Sentence vectors from the fast encoder."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from pydantic import PositiveInt
 
 from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, SMALL_ENCODER, Precision, encoder_name, full_name
 from textkin.features.base import Feature, Inputs
-from textkin.text.languages import languages
-from textkin.vectors import distinct
+from textkin.text.collection import Texts
+
+if TYPE_CHECKING:
+    from textkin.encoders.encoder import TextEncoder
 
 
 class SentenceVectors(Feature):
@@ -22,11 +24,14 @@ class SentenceVectors(Feature):
     def models(self) -> list[str]:
         return [SMALL_ENCODER, MULTILINGUAL_ENCODER] if self.encoder == AUTO else [full_name(self.encoder)]
 
-    def compute(self, inputs: Inputs) -> np.ndarray:
+    def load(self, texts: Texts, device: str) -> "TextEncoder":
+        """Load the encoder, with whatever is `auto` chosen for these texts."""
         from textkin.encoders.encoder import TextEncoder
         from textkin.encoders.openings import window_count
 
-        texts, rows = distinct(inputs.texts)
-        name = encoder_name(self.encoder, languages(texts))
-        windows = window_count(self.windows, name, texts)
-        return TextEncoder.named(name, self.precision, windows, inputs.device).embed(texts).vectors[rows]
+        name = encoder_name(self.encoder, texts.languages)
+        return TextEncoder.named(name, self.precision, window_count(self.windows, name, texts.distinct), device)
+
+    def compute(self, inputs: Inputs) -> np.ndarray:
+        texts = inputs.collection
+        return self.load(texts, inputs.device).embed(texts.distinct).vectors[texts.places]

@@ -6,6 +6,8 @@ from pydantic import PositiveInt
 
 from textkin.errors import TextkinError
 from textkin.features.base import Feature, Inputs
+from textkin.text.term_weights import count_all_words, inverse_document_frequency, tfidf
+from textkin.text.words import PAPERS_TERM, split_words
 
 
 class Counts(Feature):
@@ -15,16 +17,15 @@ class Counts(Feature):
     max_terms: PositiveInt
 
     def compute(self, inputs: Inputs) -> sp.csr_array:
-        from sklearn.feature_extraction.text import CountVectorizer
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-        texts = inputs.texts
-        try:
-            counts = CountVectorizer(stop_words="english", dtype=np.float32).fit_transform(texts)
-        except ValueError as error:
-            raise TextkinError("The texts have no words but stop words. Check the text column.") from error
-        # A stable sort, since scikit-learn's own cut breaks ties differently from one processor to the next.
-        frequent = np.argsort(-np.asarray(counts.sum(axis=0, dtype=np.float64)).ravel(), kind="stable")
-        return sp.csr_array(counts[:, np.sort(frequent[: self.max_terms])]).sorted_indices()
+        split = (split_words(text, PAPERS_TERM) for text in inputs.texts)
+        terms, counts = count_all_words((word for word in words if word not in ENGLISH_STOP_WORDS) for words in split)
+        if not terms:
+            raise TextkinError("The texts have no words but stop words. Check the text column.")
+        totals = counts.sum(axis=0, dtype=np.float64).tolist()
+        frequent = sorted(range(len(terms)), key=lambda column: (-totals[column], terms[column]))[: self.max_terms]
+        return counts[:, sorted(frequent, key=terms.__getitem__)].sorted_indices()
 
 
 class Tfidf(Feature):
@@ -40,10 +41,10 @@ class Tfidf(Feature):
         return [Counts(max_terms=self.max_terms)]
 
     def compute(self, inputs: Inputs) -> sp.csr_array:
-        from sklearn.feature_extraction.text import TfidfTransformer
         from sklearn.preprocessing import normalize
 
         weights = inputs.corpus.matrix
         if weights is None:
-            weights = TfidfTransformer(sublinear_tf=True, norm=None).fit_transform(inputs[self.needs()[0]])
+            counts = inputs[self.needs()[0]]
+            weights = tfidf(counts, inverse_document_frequency(counts))
         return sp.csr_array(normalize(weights) * np.sqrt(weights.shape[1]), dtype=np.float32)

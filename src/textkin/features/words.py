@@ -1,6 +1,5 @@
 """Texts as sequences of word ids, and word vectors trained on the corpus itself."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,11 +8,12 @@ from pydantic import PositiveInt
 
 from textkin.errors import TextkinError
 from textkin.features.base import Feature, Inputs
+from textkin.text.words import PAPERS_WORD, split_words
 
 
 def word_ids(texts: Sequence[str]) -> list[list[int]]:
     """Lower-cased words, numbered from 1 in order of falling frequency."""
-    sentences = [re.findall(r"\w+", text.lower()) for text in texts]
+    sentences = [split_words(text, PAPERS_WORD) for text in texts]
     counts = Counter(word for sentence in sentences for word in sentence)
     if not counts:
         raise TextkinError("The texts have no words. Check the text column.")

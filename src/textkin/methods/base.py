@@ -6,15 +6,20 @@ A method's own module imports PyTorch only inside `fit`, so that settings are va
 from abc import abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import PositiveInt
 
-from textkin.errors import NotAvailable
+from textkin.errors import NotAvailable, Remarks
 from textkin.features.base import Feature, Inputs
 from textkin.features.terms import Tfidf
 from textkin.settings import Settings
+from textkin.storage import State
+
+if TYPE_CHECKING:
+    from textkin.clustering.predictor import Predictor, Tree
+    from textkin.features.sentence_vectors import SentenceVectors
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Run:
     """One fit: its circumstances, and what training notes down on the way. It holds no true labels."""
 
     n_clusters: int
+    """0 leaves the number to a method that `predicts`."""
     seed: int = 0
     device: str = "auto"
     checkpoints: Path | None = None
@@ -48,11 +54,21 @@ class Run:
 
 @dataclass(frozen=True)
 class Clustering:
+    """What a fit returns: each text's cluster and, from a method that `predicts`, the means to assign new texts."""
+
     labels: np.ndarray
     confidence: np.ndarray
     """In [0, 1]; higher is surer."""
-    representation: np.ndarray
-    """The space in which the texts were clustered, a row a text; sparse for methods that work on terms."""
+    representation: Any
+    """The space in which the texts were clustered, a row a text: an array, a sparse matrix, or any `Rows`."""
+    predictor: "Predictor | None" = None
+    tree: "Tree | None" = None
+    """The levels of themes over the predictor's leaves."""
+    leaves: np.ndarray | None = None
+    """Each text's leaf in that tree."""
+    evidence: State | None = None
+    """The record of the evidence, if the method chose the number of clusters."""
+    remarks: Remarks = field(default_factory=Remarks)
 
     @classmethod
     def from_probabilities(cls, probabilities: np.ndarray, representation: np.ndarray) -> "Clustering":
@@ -64,6 +80,13 @@ class Method(Settings):
 
     uses_gpu: ClassVar[bool] = False
     most_texts: ClassVar[int] = 1_000_000
+    predicts: ClassVar[bool] = False
+    """Whether `fit` takes any sentence vectors, can choose the number of clusters, and returns a predictor."""
+
+    @property
+    def sentence_vectors(self) -> "SentenceVectors | None":
+        """How a method that `predicts` wants texts embedded, if they come without vectors."""
+        return None
 
     @property
     def quick(self) -> bool:

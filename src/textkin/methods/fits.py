@@ -101,7 +101,7 @@ def _load_ahead(method: Method, inputs: Inputs) -> None:
 
 
 def dense(points: Any) -> np.ndarray:
-    """Sparse term weights are kept as their leading 50 singular directions."""
+    """Turn a representation into float32 rows. Sparse term weights are reduced to 50 singular directions."""
     if sp.issparse(points):
         from sklearn.utils.extmath import randomized_svd
 

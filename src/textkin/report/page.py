@@ -8,30 +8,30 @@ from typing import Any, cast
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from textkin.describe.explanation import Explanation
+import textkin
 from textkin.describe.names import shortened
-from textkin.text.collection import Texts
+from textkin.describe.result import Result
 
 LISTED, LISTED_CHARACTERS, SHORTEST_EXCERPT, LONGEST_EXCERPT = 100_000, 16_000_000, 200, 2000
 
 
-def render_report(
-    texts: Texts, labels: np.ndarray, confidence: np.ndarray, explanation: Explanation, facts: Mapping[str, Any]
-) -> str:
-    """`labels` and `confidence` are those of the distinct texts; `facts` is what the template says besides."""
-    examples = [place for cluster in explanation.clusters for place in cluster.typical + cluster.borderline]
+def render_report(result: Result, facts: Mapping[str, Any]) -> str:
+    """Render the page on a result. `facts` is its summary."""
+    texts, description = result.texts, result.description
+    labels, confidence = result.model.labels(result.found), result.found.confidence
+    examples = [place for cluster in description.clusters for place in cluster.typical + cluster.borderline]
     sample = np.random.default_rng(0).permutation(len(labels))[:LISTED]
-    listed = np.unique(np.concatenate([sample, explanation.mapped, examples]))
+    listed = np.unique(np.concatenate([sample, description.mapped, examples]))
     longest = int(np.clip(LISTED_CHARACTERS // len(listed), SHORTEST_EXCERPT, LONGEST_EXCERPT))
     assigned = labels >= 0
-    sizes = np.bincount(labels[assigned], texts.copies[assigned], len(explanation.clusters)).astype(int).tolist()
+    sizes = np.bincount(labels[assigned], texts.copies[assigned], len(description.clusters)).astype(int).tolist()
     clusters = [
         vars(cluster)
         | {"size": size, "share": size / texts.copies.sum()}
         | {kind: np.searchsorted(listed, getattr(cluster, kind)).tolist() for kind in ("typical", "borderline")}
-        for cluster, size in zip(explanation.clusters, sizes, strict=True)
+        for cluster, size in zip(description.clusters, sizes, strict=True)
     ]
-    x, y = explanation.plane.astype(float).round(3).T.tolist()
+    x, y = description.plane.astype(float).round(3).T.tolist()
     data = {
         "clusters": clusters,
         "texts": [shortened(texts.distinct[place], longest) for place in listed.tolist()],
@@ -39,7 +39,7 @@ def render_report(
         "copies": texts.copies[listed].tolist(),
         "labels": labels[listed].tolist(),
         "confidence": confidence[listed].astype(float).round(2).tolist(),
-        "map": {"texts": np.searchsorted(listed, explanation.mapped).tolist(), "x": x, "y": y},
+        "map": {"texts": np.searchsorted(listed, description.mapped).tolist(), "x": x, "y": y},
         **{key: facts[key] for key in ("evidence", "breakdown", "confusion")},
     }
     pairs = {(min(a, b), max(a, b)): cosine for a, one in enumerate(clusters) for b, cosine in one["related"]}
@@ -50,6 +50,7 @@ def render_report(
     environment.filters["count"] = "{:,}".format
     return environment.get_template("report.html").render(
         **facts,
+        version=textkin.__version__,
         data=data,
         pairs=sorted(pairs.items(), key=lambda pair: -pair[1])[:10],
         distinct=len(labels),

@@ -11,42 +11,44 @@ import numpy as np
 from textkin.errors import TextkinError
 from textkin.files.cells import MAX_CHARACTERS, MAX_ROWS, cell_text
 from textkin.text.languages import Language, languages
-from textkin.vectors import distinct
+from textkin.vectors import Rows, distinct
 
 BLANK = -1
 
 
 @dataclass(frozen=True)
 class Texts:
+    """A collection of rows of text, in which copies are held once."""
+
     distinct: list[str]
     places: np.ndarray
     """For each row, its place in `distinct`, or BLANK."""
-    vectors: np.ndarray | None = None
-    """The user's own, for each of `distinct`."""
+    copies: np.ndarray
+    """For each of `distinct`, how many of the user's rows have it."""
+    vectors: Rows | None = None
+    """A vector for each of `distinct`, if they came with vectors."""
 
     @classmethod
     def of(cls, values: Any, vectors: Any = None) -> Self:
-        """`values` is read by position. A matrix of numbers stands for vectors without texts."""
+        """Collect any sequence of texts, read by position. A matrix of numbers stands for vectors without texts."""
         if vectors is None and _is_matrix(values):
             vectors = _checked_vectors(values, len(values))
             texts, filled = [""] * len(vectors), np.arange(len(vectors))
         else:
-            texts = _cleaned(values)
+            texts = _strings(values)
             vectors = None if vectors is None else _checked_vectors(vectors, len(texts))
             filled = np.flatnonzero(np.fromiter(map(bool, texts), bool, len(texts)))
         places = np.full(len(texts), BLANK)
         _, places[filled] = distinct(
             texts[row] if vectors is None else (texts[row], vectors[row].tobytes()) for row in filled.tolist()
         )
-        first = filled[np.unique(places[filled], return_index=True)[1]]
-        return cls([texts[row] for row in first.tolist()], places, None if vectors is None else vectors[first])
-
-    @cached_property
-    def copies(self) -> np.ndarray:
-        return np.bincount(self.places[self.places != BLANK], minlength=len(self.distinct))
+        _, first, copies = np.unique(places[filled], return_index=True, return_counts=True)
+        rows = filled[first]
+        return cls([texts[row] for row in rows.tolist()], places, copies, None if vectors is None else vectors[rows])
 
     @cached_property
     def first_rows(self) -> np.ndarray:
+        """The row in which each distinct text first occurs."""
         places, rows = np.unique(self.places, return_index=True)
         return rows[places != BLANK]
 
@@ -58,12 +60,18 @@ class Texts:
     def blanks(self) -> int:
         return int((self.places == BLANK).sum())
 
+    def take(self, places: np.ndarray) -> "Texts":
+        """Collect some of the distinct texts, a row each, with their counts of copies and their vectors."""
+        some, vectors = [self.distinct[place] for place in places.tolist()], self.vectors
+        return Texts(some, np.arange(len(some)), self.copies[places], None if vectors is None else vectors[places])
+
     def by_row(self, values: np.ndarray, blank: float) -> np.ndarray:
-        """From a value for each distinct text, one for each row."""
+        """Spread a value for each distinct text over the rows."""
         return np.append(values, blank)[self.places]
 
 
-def clean(text: str) -> str:
+def normalised(text: str) -> str:
+    """Give a text one spelling in Unicode, and no space at its ends."""
     return unicodedata.normalize("NFC", text).replace("\ufeff", "").strip()
 
 
@@ -75,7 +83,7 @@ def _is_matrix(values: Any) -> bool:
     return np.asarray(values[:1]).dtype.kind in "fiu"
 
 
-def _cleaned(values: Any) -> list[str]:
+def _strings(values: Any) -> list[str]:
     import pandas as pd
 
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
@@ -89,7 +97,7 @@ def _cleaned(values: Any) -> list[str]:
     for row, value in enumerate(values.tolist() if hasattr(values, "tolist") else values, 1):
         if not (isinstance(value, str | bytes) or value is None or pd.api.types.is_scalar(value)):
             raise TextkinError(f"Row {row} holds a {type(value).__name__}. Give one string a row.")
-        texts.append(clean(cell_text(value)) if isinstance(value, str) or not pd.isna(value) else "")
+        texts.append(normalised(cell_text(value)) if isinstance(value, str) or not pd.isna(value) else "")
         if len(texts[-1]) > MAX_CHARACTERS or row > MAX_ROWS:
             raise TextkinError(
                 f"Row {row:,} is beyond the limits of {MAX_ROWS:,} rows and {MAX_CHARACTERS:,} characters a text. "

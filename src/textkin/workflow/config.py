@@ -4,16 +4,15 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 
 from textkin.corpus.records import UserCorpus
 from textkin.errors import TextkinError
 from textkin.evaluation.exhibits import Exhibit
-from textkin.settings import Settings
+from textkin.methods.presets import MethodSettings
+from textkin.settings import Settings, read_yaml
 
 Kind = TypeVar("Kind", bound=Settings)
-MethodSettings = dict[str, dict[str, Any]]
 
 
 def _file_name(name: str) -> str:
@@ -54,19 +53,6 @@ class WorkflowSettings(Settings):
     """The folder for everything that the workflow writes."""
 
 
-class Preset(Settings):
-    summary: str
-    device: Literal["auto", "cpu"]
-    seeds: PositiveInt
-    seeds_by_method: dict[str, PositiveInt] = {}
-    variant_seeds: int = Field(ge=0)
-    """With 0, variants run only on request."""
-    example: str | None = None
-    """A dataset that takes the place of all the papers' own."""
-    methods: list[str] | None = None
-    method_settings: MethodSettings = {}
-
-
 class Paper(Settings):
     title: str
     summary: str
@@ -74,15 +60,6 @@ class Paper(Settings):
     by_dataset: dict[str, MethodSettings] = {}
     """Settings that the paper itself states for single datasets."""
     exhibits: dict[str, Exhibit]
-
-
-def read_yaml(path: Path) -> Any:
-    """Top-level keys that begin with a dot only hold anchors."""
-    try:
-        content = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except yaml.YAMLError as error:
-        raise TextkinError(f"{path} is not valid YAML: {error}") from error
-    return {key: value for key, value in content.items() if not key.startswith(".")}
 
 
 def read_folder(kind: type[Kind], folder: Path) -> dict[str, Kind]:

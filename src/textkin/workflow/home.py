@@ -1,4 +1,4 @@
-"""Where the Snakefile and its folders are: inside an installed package, or at the top of a checkout."""
+"""Starting the workflow from an installed package or a checkout, in any folder."""
 
 import sys
 from collections.abc import Sequence
@@ -7,9 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from textkin.errors import needing_extra
-
-_SHIPPED = Path(__file__).parent / "files"
-HOME = _SHIPPED if _SHIPPED.is_dir() else Path(__file__).parents[3]
+from textkin.settings import HOME
 
 
 def requirements() -> list[str]:

@@ -130,7 +130,7 @@ class Layout:
         """kin's findings, for a corpus whose number of clusters follows from neither a setting nor labels."""
         corpus = self.plan.settings.corpora.get(dataset)
         automatic = corpus and corpus.format == "table" and not (corpus.n_clusters or corpus.label_column)
-        return [self.sharded(dataset, "learned.json")] if automatic else []
+        return [self.sharded(dataset, "learned.npz")] if automatic else []
 
     def cluster_reports(self) -> list[str]:
         corpora = self.plan.settings.corpora

@@ -14,8 +14,10 @@ from textkin.features.terms import Tfidf
 from textkin.hardware import has_usable_gpu
 from textkin.methods import registry
 from textkin.methods.base import Method, TermMethod
+from textkin.methods.presets import Preset
+from textkin.settings import read_yaml
 from textkin.workflow.cluster import Site
-from textkin.workflow.config import Paper, Preset, WorkflowSettings, read_folder, read_yaml
+from textkin.workflow.config import Paper, WorkflowSettings, read_folder
 
 SHORT_SEEDS_A_JOB = 10
 

@@ -10,7 +10,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from textkin.errors import TextkinError
 from textkin.features.base import Feature, Inputs
-from textkin.features.semantic_neighbours import SemanticNeighbours
+from textkin.features.neighbours import SemanticNeighbours
 from textkin.methods.base import Clustering, Run
 from textkin.methods.neural.contrastive_settings import Contrastive
 

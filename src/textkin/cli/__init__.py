@@ -1,0 +1,51 @@
+"""The command line. It imports what a command needs only once that command runs."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from textkin.cli.commands import parser
+from textkin.errors import TextkinError
+
+FAILED, MISUSED, INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    given = parser().parse_args(arguments)
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        given.run(given)
+    except TextkinError as error:
+        return _fail(str(error), MISUSED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        return _fail(f"{error.strerror or error}{place}. Check the path, its permissions and the free space.", FAILED)
+    except MemoryError:
+        return _fail("The memory ran out. Cluster a sample, and assign the rest with `textkin predict`.", FAILED)
+    except KeyboardInterrupt:
+        return _fail("Interrupted. No results were written or changed.", INTERRUPTED)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    return 0
+
+
+def program() -> NoReturn:
+    """Run `main` as a process of its own, and exit."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # Its idle threads would spin on the cores that ours need.
+    gc.set_threshold(100_000)  # Imports and word lists make many objects and hardly any cycles.
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> int:
+    from textkin.cli.terminal import say
+
+    say(f"Error: {message}", sys.stderr)
+    return status

@@ -1,0 +1,133 @@
+"""The commands and their options."""
+
+import argparse
+import os
+from pathlib import Path
+from typing import Any
+
+import textkin
+
+EPILOG = """examples:
+  textkin cluster tickets.xlsx -o out
+  textkin cluster reviews.csv -o out --text-column comment -k 12 --by date
+  textkin predict out/model next-month.csv -o assigned.csv
+
+exit status: 0 done; 1 the system failed, as with a full disk; 2 bad input or options; 130 interrupted"""
+FILE_HELP = "CSV, TSV (also .gz), xlsx, JSON Lines, Parquet, one text a line, a folder of text files, or - for stdin"
+
+
+def parser() -> argparse.ArgumentParser:
+    style: dict[str, Any] = {"epilog": EPILOG, "formatter_class": argparse.RawDescriptionHelpFormatter}
+    top = argparse.ArgumentParser(prog="textkin", description="Sorts unlabelled texts into named clusters.", **style)
+    top.add_argument("--version", action="version", version=f"textkin {textkin.__version__}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Any, **more: Any) -> argparse.ArgumentParser:
+        made = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__, **more)
+        made.set_defaults(run=run)
+        return made
+
+    one = command(cluster, **style)
+    one.add_argument("file", type=Path, metavar="FILE", help=FILE_HELP)
+    one.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    one.add_argument("-k", "--clusters", default="auto", metavar="N", help="how many clusters, or auto (the default)")
+    one.add_argument("--label-column", metavar="NAME", help="true classes, to score the clusters against")
+    one.add_argument("--by", metavar="NAME", help="a column of categories or dates, to break the clusters down by")
+    one.add_argument("--date-format", metavar="FORMAT", help="that column's format, if in doubt, such as %%d/%%m/%%Y")
+    one.add_argument("--method", default="kin", help="kin (the default), or cgfn, hapl, kmeans and any other method")
+    one.add_argument(
+        "--encoder",
+        default="auto",
+        help="a sentence-transformers model or folder; auto (the default) chooses by language; none uses words alone",
+    )
+    one.add_argument("--seed", default=0, metavar="N", help="the seed of every random step (default 0)")
+    one.add_argument("--min-confidence", default=0, metavar="X", help="leave texts below it, from 0 to 1, unassigned")
+    one.add_argument("--stop-words", type=Path, metavar="FILE", help="more words to keep out of names and keywords")
+    one.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting of the method")
+    _shared_options(one)
+
+    one = command(predict, **style)
+    one.add_argument("model", type=Path, metavar="MODEL", help="the folder DIR/model that `cluster` wrote")
+    one.add_argument("file", type=Path, metavar="FILE", help=FILE_HELP)
+    one.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.csv", help="the file to write")
+    _shared_options(one)
+
+    one = command(rename)
+    one.add_argument("folder", type=Path, metavar="DIR", help="the folder of results, or a model's")
+    one.add_argument("names", type=Path, nargs="?", metavar="NAMES.csv", help="by default DIR/clusters.csv")
+    one.add_argument("-q", "--quiet", action="store_true", help="print only warnings and errors")
+
+    command(cache).add_argument("--clear", action="store_true", help="delete all vectors and converted encoders")
+    command(workflow).add_argument("arguments", nargs=argparse.REMAINDER, metavar="-- ARGS", help="Snakemake's own")
+    return top
+
+
+def _shared_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--text-column", metavar="NAME", help="the column of texts, if it is not evident")
+    command.add_argument("--vectors", type=Path, metavar="FILE.npy", help="your own vectors, a row a text")
+    command.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto", help="auto uses a GPU if it can")
+    command.add_argument("--no-cache", action="store_true", help="keep no vectors of these texts for later runs")
+    command.add_argument("--overwrite", action="store_true", help="replace earlier results")
+    command.add_argument("-q", "--quiet", action="store_true", help="print only warnings and errors")
+
+
+def cluster(given: argparse.Namespace) -> None:
+    """Sort a file's texts into named clusters; write tables, a report and a model."""
+    from textkin.cli.terminal import showing_progress, summarise
+    from textkin.files.decoding import decode
+    from textkin.options import Options, parse_settings
+    from textkin.outputs.source import Columns
+    from textkin.pipeline.jobs import cluster_file
+
+    values = {name: getattr(given, name) for name in ("encoder", "seed", "min_confidence", "device")}
+    values |= {"n_clusters": given.clusters, "method": given.method.lower(), "cache": not given.no_cache}
+    values["stop_words"] = decode(given.stop_words.read_bytes()).split() if given.stop_words else []
+    options = Options.parse(values | {"method_settings": parse_settings(given.set)}, "the options")
+    columns = Columns(given.text_column, given.label_column, given.by, given.date_format)
+    with showing_progress(given.quiet):
+        record = cluster_file(given.file, given.output, options, columns, given.vectors, given.overwrite)
+    summarise(
+        record, f"Open {given.output / 'report.html'}; the rows are in {given.output / 'clustered.csv'}.", given.quiet
+    )
+
+
+def predict(given: argparse.Namespace) -> None:
+    """Put new texts into a saved model's clusters."""
+    from textkin.cli.terminal import showing_progress, summarise
+    from textkin.options import Options
+    from textkin.pipeline.jobs import predict_file
+
+    options = Options(device=given.device, cache=not given.no_cache)
+    with showing_progress(given.quiet):
+        record = predict_file(
+            given.model, given.file, given.output, given.text_column, given.vectors, options, given.overwrite
+        )
+    summarise(record, f"Wrote {given.output}.", given.quiet)
+
+
+def rename(given: argparse.Namespace) -> None:
+    """Apply the names edited in clusters.csv to the model and results; equal names merge."""
+    from textkin.cli.terminal import showing_progress, summarise
+    from textkin.pipeline.renaming import rename_folder
+
+    with showing_progress(given.quiet):
+        record = rename_folder(given.folder, given.names)
+    summarise({**record, "notes": (), "warnings": (), "evidence": None}, f"Updated {given.folder}.", given.quiet)
+
+
+def cache(given: argparse.Namespace) -> None:
+    """Show where the vectors of your texts are cached, or clear them."""
+    from textkin.encoders.cache import clear, size
+    from textkin.hardware import cache_folder
+
+    if given.clear:
+        clear()
+    print(f"{cache_folder()} holds {size() / 1e6:,.1f} MB.")
+
+
+def workflow(given: argparse.Namespace) -> None:
+    """Run the Snakemake workflow of the two papers in the current folder."""
+    from textkin.workflow.home import snakemake_command
+
+    command = snakemake_command(given.arguments[1:] if given.arguments[:1] == ["--"] else given.arguments)
+    os.execv(command[0], command)

@@ -1,0 +1,1 @@
+"""The mathematics of clustering: neighbours, smoothing, merging, the classifier, and kin, which joins them."""

@@ -1,0 +1,112 @@
+"""The one function that gives a text its theme, in fitting and ever after."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from textkin.clustering.classifier import Classifier
+from textkin.clustering.space import Representation, Space
+from textkin.encoders.cache import text_key
+from textkin.progress import in_blocks
+from textkin.storage import State
+from textkin.text.words import MAX_CHARACTERS, split_words
+from textkin.vectors import Rows
+
+BLOCK_CHARACTERS = 1_000_000
+
+
+class Assignment(NamedTuple):
+    """Where each text ends up, and how surely."""
+
+    leaves: np.ndarray
+    confidence: np.ndarray
+    """0 on the border between two clusters, and nearer to 1 the further a text is from any border."""
+
+
+class Tree(NamedTuple):
+    """Nested levels of themes over a predictor's leaves. Several leaves may stand for one theme, as after a merge."""
+
+    paths: np.ndarray
+    """leaves×levels: each leaf's theme at every level, from broad to fine."""
+    main: int = 0
+    """The level whose themes are called the clusters."""
+
+    @classmethod
+    def flat(cls, n_clusters: int) -> Self:
+        """Build one level, with a leaf for each cluster."""
+        return cls(np.arange(n_clusters)[:, None])
+
+    @property
+    def clusters(self) -> np.ndarray:
+        """Each leaf's theme at the main level."""
+        return self.paths[:, self.main]
+
+
+@dataclass(frozen=True)
+class Step:
+    """Moves the texts of some leaves on to others, by a classifier's best score."""
+
+    classifier: Classifier
+    targets: np.ndarray
+    """The leaf for each of the classifier's columns."""
+    sources: list[int] | None = None
+    """The leaves whose texts move; all, if None."""
+    decides_cluster: bool = True
+    """Whether its doubt lowers a text's confidence. That of a step among one cluster's sub-themes does not."""
+
+    def apply(self, texts: Representation, found: Assignment) -> None:
+        """Change `found` in place."""
+        rows = slice(None) if self.sources is None else np.flatnonzero(np.isin(found.leaves, self.sources))
+        scores = self.classifier.scores(Representation(texts.points[rows], texts.words[rows])).round(9)
+        columns, best = scores.argmax(axis=1), scores.max(axis=1)
+        found.leaves[rows] = self.targets[columns]
+        if self.decides_cluster:
+            scores[np.arange(len(columns)), columns] = -np.inf
+            found.confidence[rows] = np.minimum(found.confidence[rows], np.tanh(best - scores.max(axis=1)).round(4))
+
+    def state(self) -> State:
+        return vars(self) | {"classifier": self.classifier.state()}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        parts: State = {"classifier": Classifier.restore(state["classifier"])}
+        return cls(**state | parts)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """A tree of linear classifiers, which sends a text to a leaf. The answer depends on no other text."""
+
+    space: Space
+    steps: list[Step]
+    pinned: dict[str, int] = field(default_factory=dict)
+    """The leaves of texts, by digest, that fill a cluster which would be empty: the texts were too alike."""
+
+    def __call__(self, texts: Sequence[str], vectors: Rows) -> Assignment:
+        """Assign texts, a block at a time. The arithmetic is float64, so that no answer depends on the block."""
+        found = Assignment(np.zeros(len(texts), int), np.ones(len(texts)))
+        sizes = np.fromiter(map(len, texts), int, len(texts)).clip(250, MAX_CHARACTERS)
+        for rows in in_blocks(sizes, BLOCK_CHARACTERS, "Assigning the texts"):
+            block = vectors[rows]
+            words = (split_words(text) if self.space.vocabulary else [] for text in texts[rows])
+            placed = self.space.transform(block, words, float)
+            for step in self.steps:
+                step.apply(placed, Assignment(found.leaves[rows], found.confidence[rows]))
+            for row, key in enumerate(map(pin_key, texts[rows], block) if self.pinned else (), rows.start):
+                if key in self.pinned:
+                    found.leaves[row], found.confidence[row] = self.pinned[key], 0
+        return found
+
+    def state(self) -> State:
+        return {"space": self.space.state(), "steps": [step.state() for step in self.steps], "pinned": self.pinned}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls(Space.restore(state["space"]), list(map(Step.restore, state["steps"])), state["pinned"])
+
+
+def pin_key(text: str, vector: np.ndarray) -> str:
+    """Digest a text or, if it came as a precomputed vector alone, that vector."""
+    return text_key(text or vector.astype(float).tobytes().hex()).hex()

@@ -1,0 +1,79 @@
+"""A result: a model with the texts that it was made from. Every output is a view of one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from textkin.clustering.predictor import Assignment
+from textkin.clustering.space import Space
+from textkin.describe.description import Description, describe
+from textkin.model.model import Model
+from textkin.options import Options
+from textkin.progress import announce
+from textkin.settings import Settings
+from textkin.text.collection import BLANK, Texts
+from textkin.text.stop_words import stop_words
+from textkin.text.words import split_words
+
+Points = Callable[[np.ndarray], np.ndarray]
+"""Gives the points of some of the distinct texts, in a space where distance means difference."""
+
+
+class Provenance(Settings):
+    """How a result was made, and what the user was told of that."""
+
+    options: Options
+    settings: dict[str, Any]
+    """The method's settings."""
+    evidence: dict[str, Any] | None
+    """The scores of the candidate numbers of clusters, and the verdict, if the number was chosen."""
+    notes: list[str]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    model: Model
+    texts: Texts
+    found: Assignment
+    """The leaf and confidence of each distinct text, also of those too doubtful to be assigned."""
+    provenance: Provenance
+    description: Description
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each row's cluster, or −1."""
+        return self.texts.by_row(self.model.labels(self.found), BLANK)
+
+    @property
+    def confidence(self) -> np.ndarray:
+        """Each row's confidence, or NaN for a blank text."""
+        return self.texts.by_row(self.found.confidence, np.nan)
+
+
+def describe_result(
+    model: Model, texts: Texts, found: Assignment, provenance: Provenance, points_of: Points | None = None
+) -> Result:
+    """Find the keywords, examples and map of a model's themes, and name those that have no name yet."""
+    announce("Naming the clusters")
+    options, themes = provenance.options, model.themes
+    ignored = stop_words(texts.languages) | {word for entry in options.stop_words for word in split_words(entry)}
+    labels = replace(model, min_confidence=0).labels(found)
+    points_of = points_of or _points(model, texts, options)
+    description = describe(texts, labels, found.confidence, themes.cluster_names, points_of, ignored)
+    themes = replace(themes, names=[[cluster.name for cluster in description.clusters]])
+    return Result(replace(model, themes=themes), texts, found, provenance, description)
+
+
+def _points(model: Model, texts: Texts, options: Options) -> Points:
+    """Place texts in the model's own space if their vectors can be had, and otherwise by their words."""
+
+    def points_of(rows: np.ndarray) -> np.ndarray:
+        some = texts.take(rows)
+        if model.predictor and (texts.vectors is not None or not model.own_vector_width):
+            return model.predictor.space.points(some.distinct, model.vectors(some, options.device, options.cache))
+        return Space.fit(np.empty((len(rows), 0)), map(split_words, some.distinct))[1].points
+
+    return points_of

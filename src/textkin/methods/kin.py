@@ -1,0 +1,91 @@
+"""kin, the default method: merges neighbourhoods in a space of meaning and words, and ends as a linear classifier."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from textkin.clustering.kin import Fitted, TrainingSample, fill_empty_clusters
+from textkin.clustering.predictor import Assignment, Predictor, Step, Tree
+from textkin.encoders.choice import AUTO, NONE, Precision
+from textkin.errors import Remarks
+from textkin.features.base import Feature, Inputs
+from textkin.features.sentence_vectors import SentenceVectors
+from textkin.files.cells import MAX_ROWS
+from textkin.methods.base import Clustering, Method, Run
+from textkin.text.collection import Texts
+from textkin.vectors import Rows
+
+TEXTS_A_CLUSTER = 30
+
+
+class Kin(Method):
+    most_texts = MAX_ROWS
+    predicts = True
+
+    encoder: str = AUTO
+    """A sentence-transformers model's name or folder; `auto` to choose by language; `none` for words alone."""
+    precision: Literal["auto", Precision] = "auto"
+    """The encoder's. `auto` is float32 on a GPU; on a CPU it is `quick` for all-MiniLM-L6-v2, and else int8."""
+    windows: PositiveInt | Literal["auto"] = "auto"
+    """How many stretches of 128 tokens the encoder reads of a long text. `auto` is two, or one if that will do."""
+    sample: int = Field(default=20_000, ge=100)
+    """The most distinct texts to learn from, or 30 a cluster if that is more. All are assigned."""
+    words: bool = True
+    """Whether the texts' words count beside their vectors."""
+    sharpen: bool = True
+    """Whether to stretch the directions that neighbours share."""
+    shapes: tuple[Literal["even", "uneven"], ...] = Field(default=("even", "uneven"), min_length=1)
+    """The kinds of candidate partition."""
+    rounds: NonNegativeInt = 6
+    """The most rounds in which the classifier learns from its own answers."""
+
+    def caveats(self) -> list[str]:
+        encoder = {AUTO: "all-MiniLM-L6-v2 for English", NONE: "no encoder"}.get(self.encoder, self.encoder)
+        return [f"{encoder}, and constants chosen with the benchmark sets' labels in view"]
+
+    @property
+    def sentence_vectors(self) -> SentenceVectors | None:
+        if self.encoder == NONE:
+            return None
+        return SentenceVectors(encoder=self.encoder, precision=self.precision, windows=self.windows)
+
+    def needs(self) -> list[Feature]:
+        return [self.sentence_vectors] if self.sentence_vectors else []
+
+    def fit(self, inputs: Inputs, run: Run) -> Clustering:
+        fitted = self.learn(inputs, run)
+        return self.complete(fitted, fitted.predictor(inputs.collection.distinct, self._vectors(inputs)), inputs)
+
+    def training_sample(self, texts: Texts, vectors: Rows, run: Run) -> TrainingSample:
+        return TrainingSample(texts, vectors, max(self.sample, TEXTS_A_CLUSTER * run.n_clusters), self.words, run.seed)
+
+    def learn(self, inputs: Inputs, run: Run) -> Fitted:
+        """Learn a predictor from a sample. This is the first half of `fit`; then all texts are assigned."""
+        sample = self.training_sample(inputs.collection, self._vectors(inputs), run)
+        evidence = None if run.n_clusters else sample.evidence()
+        n_clusters = run.n_clusters or min(evidence.best if evidence else 1, len(inputs.collection.distinct))
+        classifier = sample.classifier(n_clusters, self.shapes, self.rounds, self.sharpen)
+        predictor = Predictor(sample.space, [Step(classifier, np.arange(classifier.weights.shape[1]))])
+        return Fitted(predictor, Tree.flat(n_clusters), evidence.record() if evidence else None, len(set(sample.rows)))
+
+    def complete(self, fitted: Fitted, found: Assignment, inputs: Inputs) -> Clustering:
+        """Finish the fit, given the predictor's answers for all distinct texts."""
+        texts, vectors, remarks = inputs.collection, self._vectors(inputs), Remarks()
+        predictor, found = fill_empty_clusters(fitted, found, texts.distinct, vectors)
+        if len(texts.distinct) > fitted.sample_size:
+            remarks.notes.append(f"The clusters were learned from a sample of {fitted.sample_size:,} distinct texts.")
+        if pinned := len(predictor.pinned):
+            remarks.warnings.append(f"The texts are too alike for so many clusters; {pinned:,} hold one text.")
+        leaves, confidence = found.leaves[texts.places], found.confidence[texts.places]
+        by_row = vectors if len(leaves) == len(texts.distinct) else vectors[texts.places]
+        labels = fitted.tree.clusters[leaves]
+        return Clustering(labels, confidence, by_row, predictor, fitted.tree, leaves, fitted.evidence, remarks)
+
+    def _vectors(self, inputs: Inputs) -> Rows:
+        """Give the distinct texts' vectors: those that came with them, or else the encoder's."""
+        texts = inputs.collection
+        if texts.vectors is not None:
+            return texts.vectors
+        wanted = self.sentence_vectors
+        return inputs[wanted][texts.first_rows] if wanted else np.empty((len(texts.distinct), 0))

@@ -1,0 +1,83 @@
+"""The model: how texts are encoded, the function from a text to its theme, and the themes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from textkin.clustering.predictor import Assignment, Predictor
+from textkin.encoders.choice import EncoderIdentity
+from textkin.encoders.encoder import TextEncoder
+from textkin.errors import TextkinError
+from textkin.model.themes import Themes
+from textkin.storage import State
+from textkin.text.collection import BLANK, Texts
+
+
+@dataclass(frozen=True)
+class Model:
+    """All that is kept of a fit. It never changes: each operation returns another model."""
+
+    method: str
+    themes: Themes
+    predictor: Predictor | None = None
+    """None if the method cannot assign new texts."""
+    encoder: EncoderIdentity | None = None
+    """None if it was fitted on words alone, or on the user's own vectors."""
+    min_confidence: float = 0
+    text_column: str | None = None
+
+    @property
+    def own_vector_width(self) -> int:
+        """The width of the vectors that the user must give with new texts, or 0."""
+        return len(self.predictor.space.vector_mean) if self.predictor and not self.encoder else 0
+
+    def require_predictor(self) -> Predictor:
+        if self.predictor is None:
+            raise TextkinError(f"The method {self.method} cannot assign new texts. Cluster with kin to do that.")
+        return self.predictor
+
+    def assign(self, texts: Texts, device: str = "auto", cached: bool = True) -> Assignment:
+        """Find the leaf of each distinct text."""
+        predictor = self.require_predictor()
+        return predictor(texts.distinct, self.vectors(texts, device, cached) if texts.distinct else np.empty((0, 0)))
+
+    def labels(self, found: Assignment, level: int | None = None) -> np.ndarray:
+        """Give each text its cluster, or its theme at another level. Those below `min_confidence` get −1."""
+        tree = self.themes.tree
+        accepted = (found.confidence >= self.min_confidence) & (found.leaves != BLANK)
+        return np.where(accepted, tree.paths[found.leaves, tree.main if level is None else level], BLANK)
+
+    def vectors(self, texts: Texts, device: str, cached: bool) -> np.ndarray:
+        """Give the distinct texts' vectors: the user's own, or the encoder's."""
+        needed = self.own_vector_width
+        if (0 if texts.vectors is None else texts.vectors[:0].shape[1]) != needed:
+            source = f"vectors of {needed} numbers. Give such" if needed else "texts alone. Give no"
+            raise TextkinError(f"This model was fitted on {source} vectors for the new texts.")
+        if self.encoder:
+            return _encoder(self.encoder, device).embed(texts.distinct, cached).vectors
+        return np.empty((len(texts.distinct), 0)) if texts.vectors is None else texts.vectors[:]
+
+    def renamed(self, names: Mapping[int, str]) -> Self:
+        return replace(self, themes=self.themes.renamed(names))
+
+    def state(self) -> State:
+        parts = {"themes": self.themes.state(), "predictor": self.predictor and self.predictor.state()}
+        return vars(self) | parts | {"encoder": self.encoder and self.encoder.model_dump()}
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        parts: State = {
+            "themes": Themes.restore(state["themes"]),
+            "predictor": state["predictor"] and Predictor.restore(state["predictor"]),
+            "encoder": state["encoder"] and EncoderIdentity.parse(state["encoder"], "the saved model"),
+        }
+        return cls(**state | parts)
+
+
+@lru_cache(maxsize=1)
+def _encoder(identity: EncoderIdentity, device: str) -> TextEncoder:
+    """Load an encoder, and keep it, so that a service which assigns one text at a time loads it once."""
+    return TextEncoder(identity, device)

@@ -1,0 +1,56 @@
+"""The user's table, and the part that each of its columns plays."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import pandas as pd
+
+from textkin.describe.breakdowns import Grouping, grouping
+from textkin.errors import TextkinError
+from textkin.files.columns import find_column, text_column
+from textkin.text.collection import Texts
+
+ADDED = ("cluster", "cluster_name", "confidence")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The names of the columns that play a part."""
+
+    text: str | None = None
+    label: str | None = None
+    by: str | None = None
+    date_format: str | None = None
+    added: tuple[str, ...] = ()
+    """What our own columns are called in this table."""
+
+    def found_in(self, table: pd.DataFrame) -> Self:
+        """Spell the names as the table does, choose the text column if need be, and name our own columns."""
+        label, by = (name and find_column(table, name) for name in (self.label, self.by))
+        unlabelled = table.drop(columns=label) if label and not self.text and len(table.columns) > 1 else table
+        text = text_column(unlabelled, self.text)
+        if text == label:
+            raise TextkinError(f"'{text}' cannot hold both the texts and their labels. Name another column for one.")
+        added = self.added or ADDED
+        while not self.added and not set(added).isdisjoint(table.columns):
+            added = tuple(f"new_{name}" for name in added)
+        return replace(self, text=text, label=label, by=by, added=added)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a result's texts came from. Texts that were given in Python have only a title."""
+
+    title: str
+    table: pd.DataFrame
+    columns: Columns = Columns()
+    breakdown: Grouping | None = None
+    """The rows' groups in the column `by`."""
+
+    @classmethod
+    def of(cls, title: str, table: pd.DataFrame, columns: Columns) -> Self:
+        """Group the rows at once, so that a doubtful date is refused before anything is fitted."""
+        return cls(title, table, columns, grouping(table[columns.by], columns.date_format) if columns.by else None)
+
+    def texts(self, vectors: Any = None) -> Texts:
+        return Texts.of(self.table[self.columns.text], vectors)
