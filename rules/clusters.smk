@@ -53,7 +53,7 @@ rule gather:
         learned=files.sharded("{dataset}", "learned.npz"),
         assigned=assigned_shards,
     output:
-        [f"{files.clusters}/{name}" for name in ("clustered.csv", "clusters.csv", "report.html", "run.json")],
+        [f"{files.clusters}/{name}" for name in ("clustered.csv", "clusters.csv", "levels.csv", "report.html", "run.json")],
         [directory(f"{files.clusters}/{name}") for name in ("model", ".textkin")],
     log:
         files.log("clusters/{dataset}/gather"),

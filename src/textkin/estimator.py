@@ -18,11 +18,12 @@ from textkin.errors import TextkinError
 from textkin.files.destination import staged
 from textkin.model.model import Model
 from textkin.model.saving import read_model, write_model
+from textkin.model.themes import Names
 from textkin.options import Device, Options
 from textkin.outputs.reopening import read_names
 from textkin.outputs.source import Source
 from textkin.outputs.summary import summarise
-from textkin.outputs.tables import assignment_table, cluster_table
+from textkin.outputs.tables import assignment_table, cluster_table, level_table
 from textkin.pipeline.fitting import cluster
 from textkin.pipeline.renaming import rename
 from textkin.report.page import render_report
@@ -39,7 +40,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     a matrix of precomputed vectors. To use both, pass the vectors as `vectors`.
 
     Args:
-        n_clusters: A number, or "auto".
+        n_clusters: A number, or "auto". Several numbers, such as (8, 40), fix nested levels, the clusters first.
+        levels: The most levels of themes, from 1 to 4.
         method: Any registered method. Only "kin" can assign new texts.
         encoder: A sentence-transformers model's name or folder; "auto" to choose by language; "none" for words alone.
         random_state: The seed of every random step.
@@ -55,6 +57,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         n_clusters_: How many clusters there are.
         cluster_names_: A name for each.
         clusters_: A table of their sizes, keywords and examples. Its row numbers count from 1.
+        levels_: The same for the themes of every level, from 1, the broadest, with each one's parent.
+        level_labels_: Each row's theme at every level, a column a level.
         evidence_: If the number of clusters was chosen, the candidates' scores and a statement.
         notes_: What was chosen on your behalf. Warnings among them are also logged.
     """
@@ -64,8 +68,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     def __init__(
         self,
-        n_clusters: int | str = "auto",
+        n_clusters: int | str | Sequence[int] = "auto",
         *,
+        levels: int = 4,
         method: str = "kin",
         encoder: str | Path = "auto",
         random_state: int | np.random.RandomState | None = 0,
@@ -76,6 +81,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         cache: bool = True,
     ) -> None:
         self.n_clusters = n_clusters
+        self.levels = levels
         self.method = method
         self.encoder = encoder
         self.random_state = random_state
@@ -102,16 +108,21 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         return self.assign(X, vectors=vectors)["cluster"].to_numpy(copy=True)
 
     def assign(self, X: Any, *, vectors: Any = None) -> pd.DataFrame:
-        """Tabulate each text's cluster, cluster_name and confidence, with the index of `X` if it has one."""
+        """Tabulate each text's cluster, name, confidence and levels, with the index of `X` if it has one."""
         check_is_fitted(self, "model_")
         texts = Texts.of(X, vectors)
         table = assignment_table(self.model_, texts, self.model_.assign(texts, self.device, self.cache))
         return table.set_index(X.index) if isinstance(X, pd.Series | pd.DataFrame) else table
 
-    def rename(self, names: Mapping[int, str] | str | Path) -> Self:
-        """Take names by cluster, or from an edited clusters.csv. Clusters of one name merge, and all are renumbered."""
+    def rename(self, names: Names | str | Path) -> Self:
+        """Take names by cluster, by (level, number), or from an edited clusters.csv or levels.csv.
+
+        Clusters of one name merge, and all are numbered by size again.
+        """
         check_is_fitted(self, "model_")
-        model = self.model_.renamed(names if isinstance(names, Mapping) else read_names(Path(names))[0])
+        model = self.model_.renamed(
+            names if isinstance(names, Mapping) else read_names(Path(names), self.model_.themes)[0]
+        )
         self._adopt_model(model)
         if self._result:
             self._adopt(rename(self._result, model))
@@ -156,6 +167,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         self._result = result
         self._adopt_model(result.model)
         self.labels_, self.confidence_, self.clusters_ = result.labels, result.confidence, cluster_table(result)
+        self.levels_ = level_table(result)
+        self.level_labels_ = np.column_stack([result.labels_at(level) for level in result.model.themes.levels])
         evidence = result.provenance.evidence
         self.evidence_ = evidence and SimpleNamespace(**evidence | {"scores": np.array(evidence["scores"])})
         self.notes_ = result.provenance.warnings + result.provenance.notes

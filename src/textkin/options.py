@@ -1,28 +1,43 @@
 """What a user can ask for."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field, model_validator
 
 from textkin.encoders.choice import AUTO
 from textkin.errors import TextkinError
 from textkin.settings import Settings
 
-MOST_CLUSTERS = 2000
+MOST_CLUSTERS, MOST_LEVELS = 2000, 4
 Device = Literal["auto", "cpu", "cuda"]
 
 
-def _count(value: Any) -> int | None:
+def _counts(value: Any) -> list[int]:
+    """Read `auto`, a number of clusters, or the numbers of several levels, in a sequence or between commas."""
     if value is None or str(value).lower() == AUTO:
-        return None
-    if not str(value).isdecimal() or not 1 <= int(value) <= MOST_CLUSTERS:
-        raise TextkinError(f"Give 'auto' or a whole number from 1 to {MOST_CLUSTERS:,}, not {value!r}.")
-    return int(value)
+        return []
+    words = [str(part).strip() for part in (value if isinstance(value, list | tuple) else str(value).split(","))]
+    if not all(word.isdecimal() and 1 <= int(word) <= MOST_CLUSTERS and word[0] != "0" for word in words):
+        raise TextkinError(
+            f"n_clusters: Give 'auto' or a whole number from 1 to {MOST_CLUSTERS:,}, or one for each level such as "
+            f"8,40; not {value!r}."
+        )
+    if len(set(words)) < len(words) or len(words) > MOST_LEVELS:
+        raise TextkinError(
+            f"n_clusters: Give up to {MOST_LEVELS} different numbers, one for each level; not {value!r}."
+        )
+    return list(map(int, words))
 
 
 class Options(Settings):
-    n_clusters: Annotated[int | None, BeforeValidator(_count)] = None
+    """The options of a fit, as the command line and the estimator take them."""
+
+    n_clusters: int | None = None
+    other_counts: tuple[int, ...] = ()
+    """The numbers of themes of further levels, where `n_clusters` was given as several."""
+    levels: int = Field(default=MOST_LEVELS, ge=1, le=MOST_LEVELS)
+    """The most levels."""
     method: str = "kin"
     encoder: str = AUTO
     seed: int = Field(default=0, ge=0, lt=2**32)
@@ -32,9 +47,27 @@ class Options(Settings):
     device: Device = "auto"
     cache: bool = True
 
+    @model_validator(mode="before")
+    @classmethod
+    def _split_counts(cls, values: dict[str, Any]) -> dict[str, Any]:
+        counts = _counts(values.get("n_clusters"))
+        return (
+            values
+            | {"n_clusters": counts[0] if counts else None}
+            | ({"other_counts": counts[1:]} if counts[1:] else {})
+        )
+
+    @model_validator(mode="after")
+    def _enough_levels(self) -> Self:
+        if len(self.other_counts) >= self.levels:
+            raise TextkinError(
+                f"Numbers of clusters were given for more than {self.levels} levels. Leave out `levels`."
+            )
+        return self
+
 
 def parse_settings(pairs: Sequence[str]) -> dict[str, Any]:
-    """From `KEY=VALUE`, where a value is YAML."""
+    """Read settings from `KEY=VALUE` pairs, where a value is YAML."""
     if not pairs:
         return {}
     import yaml

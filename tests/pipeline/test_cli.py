@@ -49,7 +49,7 @@ def test_one_command_gives_everything_and_the_table_comes_back_as_it_was(table, 
     assert cluster("--label-column", "TOPIC") == 0
     assert sorted(path.name for path in Path("out").iterdir()) == sorted(outputs.FILES)
     written = rows("out/clustered.csv")
-    assert list(written[0]) == ["id", "Comment", "topic", "cluster", "cluster_name", "confidence"]
+    assert list(written[0])[:7] == ["id", "Comment", "topic", "cluster", "cluster_name", "confidence", "level_1"]
     assert [row["id"] for row in written] == [f"'{cell}" if cell in FORMULAS else cell for cell in table["id"]]
     assert [number for number, row in enumerate(written) if not row["cluster"]] == [5]
     record, said = json.loads(Path("out/run.json").read_text()), capsys.readouterr()
@@ -215,7 +215,8 @@ def test_results_of_format_1_are_renamed_with_their_own_evidence(tmp_path):
     assert main(["rename", str(folder)]) == 0
     after = json.loads((folder / "run.json").read_text())
     assert after["evidence"]["scores"] == pytest.approx(before["evidence"].pop("scores"))
-    assert before["evidence"].items() <= after["evidence"].items() and rows(folder / "clustered.csv") == labels
+    assert before["evidence"].items() <= after["evidence"].items()
+    assert all(old.items() <= new.items() for old, new in zip(labels, rows(folder / "clustered.csv"), strict=True))
 
 
 def test_clusters_that_were_left_unassigned_can_be_renamed(table):

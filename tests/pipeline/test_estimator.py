@@ -83,7 +83,7 @@ def test_a_reloaded_model_repeats_the_fit_alone_or_in_company(fitted, themes, tm
 def test_a_model_of_format_1_opens_whole():
     loaded, expected = TextClusterer.load(FORMAT_1), json.loads((FORMAT_1 / "expected.json").read_text())
     found = loaded.assign(expected["texts"], vectors=expected["vectors"])
-    assert found.to_dict("list") == expected["assigned"]
+    assert found[["cluster", "cluster_name", "confidence"]].to_dict("list") == expected["assigned"]
     assert dict(np.load(FORMAT_1 / "model/arrays.npz", allow_pickle=False))
 
 

@@ -30,7 +30,14 @@ def parser() -> argparse.ArgumentParser:
     one = command(cluster, **style)
     one.add_argument("file", type=Path, metavar="FILE", help=FILE_HELP)
     one.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder for the results")
-    one.add_argument("-k", "--clusters", default="auto", metavar="N", help="how many clusters, or auto (the default)")
+    one.add_argument(
+        "-k",
+        "--clusters",
+        default="auto",
+        metavar="N",
+        help="how many clusters, or auto (the default); 8,40 fixes two levels",
+    )
+    one.add_argument("--levels", default=4, metavar="N", help="the most levels of themes, from 1 to 4 (the default)")
     one.add_argument("--label-column", metavar="NAME", help="true classes, to score the clusters against")
     one.add_argument("--by", metavar="NAME", help="a column of categories or dates, to break the clusters down by")
     one.add_argument("--date-format", metavar="FORMAT", help="that column's format, if in doubt, such as %%d/%%m/%%Y")
@@ -79,7 +86,7 @@ def cluster(given: argparse.Namespace) -> None:
     from textkin.outputs.source import Columns
     from textkin.pipeline.jobs import cluster_file
 
-    values = {name: getattr(given, name) for name in ("encoder", "seed", "min_confidence", "device")}
+    values = {name: getattr(given, name) for name in ("encoder", "levels", "seed", "min_confidence", "device")}
     values |= {"n_clusters": given.clusters, "method": given.method.lower(), "cache": not given.no_cache}
     values["stop_words"] = decode(given.stop_words.read_bytes()).split() if given.stop_words else []
     options = Options.parse(values | {"method_settings": parse_settings(given.set)}, "the options")
@@ -106,7 +113,7 @@ def predict(given: argparse.Namespace) -> None:
 
 
 def rename(given: argparse.Namespace) -> None:
-    """Apply the names edited in clusters.csv to the model and results; equal names merge."""
+    """Apply the names edited in clusters.csv or levels.csv to the model and results; equal names merge."""
     from textkin.cli.terminal import showing_progress, summarise
     from textkin.pipeline.renaming import rename_folder
 

@@ -67,6 +67,9 @@ def summarise(record: Mapping[str, Any], closing: str, quiet: bool) -> None:
             say(f"{number:5}  {sizes[number]:>{len(f'{max(sizes):,}')},}  {names[number]}")
         if len(names) > SHOWN_CLUSTERS:
             say(f"       and {len(names) - SHOWN_CLUSTERS:,} more")
+        if len(levels := record.get("levels", ())) > 1:
+            counts = ", ".join(f"{count:,}" for count in levels)
+            say(f"The levels have {counts} themes; the clusters are level {record['cluster_level']}.")
         for note in record.get("notes", ()):
             say(note)
         if (evidence := record.get("evidence")) and not evidence["weak"]:

@@ -1,4 +1,4 @@
-"""All that is said about each cluster."""
+"""All that is said about each theme."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -6,9 +6,11 @@ from itertools import islice
 
 import numpy as np
 
+from textkin.clustering.predictor import Assignment
 from textkin.describe.keywords import rank_terms, samples
 from textkin.describe.map import place_clusters, spread
 from textkin.describe.names import Spelling, distinct_names, naming_terms, shortened, without_repeats
+from textkin.model.themes import Themes
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
 from textkin.vectors import directions, unit
@@ -19,7 +21,9 @@ LEAST_RELATEDNESS = 0.15
 
 
 @dataclass(frozen=True)
-class Cluster:
+class Theme:
+    """What is said about one theme."""
+
     name: str
     keywords: list[str]
     phrases: list[str]
@@ -27,61 +31,81 @@ class Cluster:
     """Places among the distinct texts."""
     borderline: list[int]
     related: list[tuple[int, float]]
-    """Other clusters, with the cosine between the centres."""
-    middle: list[float]
+    """Other themes of its level, with the cosine between the centres."""
 
 
 @dataclass(frozen=True)
 class Description:
-    clusters: list[Cluster]
+    levels: list[list[Theme]]
+    """The themes of each level, from broad to fine."""
     mapped: np.ndarray
     """Which distinct texts are on the map."""
     plane: np.ndarray
+    middles: np.ndarray
+    """Where each cluster is on the map."""
 
 
 def describe(
     texts: Texts,
-    labels: np.ndarray,
-    confidence: np.ndarray,
-    given_names: Sequence[str],
+    found: Assignment,
+    themes: Themes,
     points_of: Callable[[np.ndarray], np.ndarray],
     stop_words: Collection[str],
 ) -> Description:
-    """Describe the clusters of the distinct texts, and name those whose given name is empty.
+    """Describe the themes of all levels, and name those whose name is empty.
 
-    A cluster may have no texts. `points_of` gives the vectors of some texts.
+    A theme may have no texts. `points_of` gives the vectors of some of the distinct texts.
     """
-    members = [np.flatnonzero(labels == cluster) for cluster in range(len(given_names))]
-    rng = np.random.default_rng(0)
-    shown = [rng.permutation(rows)[: max(LEAST_MAPPED, MAPPED * len(rows) // len(labels))] for rows in members]
+    paths, rng = np.where(found.leaves[:, None] < 0, -1, themes.tree.paths[found.leaves]), np.random.default_rng(0)
+    finest = _members(paths[:, -1], len(themes.names[-1]))
+    shown = [rng.permutation(rows)[: max(LEAST_MAPPED, MAPPED * len(rows) // len(paths))] for rows in finest]
     mapped = np.concatenate(shown)
-    points = np.split(
-        directions(points_of(mapped)) if len(mapped) else np.empty((0, 1)),
-        np.cumsum([len(rows) for rows in shown])[:-1],
-    )
-    centres = unit(np.array([own.sum(axis=0) for own in points]))
-    typical = [
-        _varied(texts, rows[np.argsort(-(own @ centre + 0.2 * confidence[rows]), kind="stable")], TYPICAL)
-        for rows, own, centre in zip(shown, points, centres, strict=True)
+    points = directions(points_of(mapped)) if len(mapped) else np.empty((0, 1))
+    levels = [
+        _describe_level(texts, labels, found.confidence, names, mapped, points, stop_words)
+        for labels, names in zip(paths.T, themes.names, strict=True)
     ]
-    for number, rows in enumerate(members):
-        if (repeated := _outweighing(texts, rows)) is not None:
-            typical[number] = [repeated, *(place for place in typical[number] if place != repeated)][:TYPICAL]
+    main, plane = themes.tree.main, np.empty((len(mapped), 2))
+    groups = _members(paths[mapped, main], len(levels[main]))
+    middles, radii = place_clusters(_centres(points, groups), np.array(themes.sizes(main)))
+    for middle, radius, own in zip(middles, radii, groups, strict=True):
+        plane[own] = middle + radius * spread(points[own])
+    return Description(levels, mapped, plane, middles)
+
+
+def _describe_level(
+    texts: Texts,
+    labels: np.ndarray,
+    confidence: np.ndarray,
+    given_names: Sequence[str],
+    mapped: np.ndarray,
+    points: np.ndarray,
+    stop_words: Collection[str],
+) -> list[Theme]:
+    members, groups = _members(labels, len(given_names)), _members(labels[mapped], len(given_names))
+    centres, typical, themes = _centres(points, groups), [], []
+    for rows, own, centre in zip(members, groups, centres, strict=True):
+        ranked = mapped[own][np.argsort(-(points[own] @ centre + 0.2 * confidence[mapped[own]]), kind="stable")]
+        repeated = _outweighing(texts, rows)
+        typical.append(_varied(texts, ranked if repeated is None else np.append(repeated, ranked), TYPICAL))
     names, keywords, phrases = _words(texts, members, typical, stop_words)
-    middles, radii = place_clusters(centres, np.array([texts.copies[rows].sum() for rows in members]))
-    clusters = []
     for number, rows in enumerate(members):
         doubtful = rows[np.argsort(confidence[rows], kind="stable")[: len(rows) // 2]]
         borderline = _varied(texts, doubtful[~np.isin(doubtful, typical[number])], BORDERLINE)
         cosines = centres @ centres[number]
         nearest = [other for other in np.argsort(-cosines)[: RELATED + 1].tolist() if other != number][:RELATED]
         related = [(other, float(cosines[other])) for other in nearest if cosines[other] >= LEAST_RELATEDNESS]
-        said = given_names[number] or names[number], keywords[number], phrases[number]
-        clusters.append(Cluster(*said, typical[number], borderline, related, middles[number].tolist()))
-    plane = np.vstack(
-        [middle + radius * spread(own) for middle, radius, own in zip(middles, radii, points, strict=True)]
-    )
-    return Description(clusters, mapped, plane)
+        name = given_names[number] or names[number]
+        themes.append(Theme(name, keywords[number], phrases[number], typical[number], borderline, related))
+    return themes
+
+
+def _members(labels: np.ndarray, count: int) -> list[np.ndarray]:
+    return [np.flatnonzero(labels == number) for number in range(count)]
+
+
+def _centres(points: np.ndarray, groups: list[np.ndarray]) -> np.ndarray:
+    return unit(np.array([points[own].sum(axis=0) for own in groups]))
 
 
 def _words(

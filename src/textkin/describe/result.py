@@ -45,7 +45,11 @@ class Result:
     @property
     def labels(self) -> np.ndarray:
         """Each row's cluster, or −1."""
-        return self.texts.by_row(self.model.labels(self.found), BLANK)
+        return self.labels_at(self.model.themes.tree.main)
+
+    def labels_at(self, level: int) -> np.ndarray:
+        """Give each row its theme at a level, or −1."""
+        return self.texts.by_row(self.model.labels(self.found, level), BLANK)
 
     @property
     def confidence(self) -> np.ndarray:
@@ -60,10 +64,8 @@ def describe_result(
     announce("Naming the clusters")
     options, themes = provenance.options, model.themes
     ignored = stop_words(texts.languages) | {word for entry in options.stop_words for word in split_words(entry)}
-    labels = replace(model, min_confidence=0).labels(found)
-    points_of = points_of or _points(model, texts, options)
-    description = describe(texts, labels, found.confidence, themes.cluster_names, points_of, ignored)
-    themes = replace(themes, names=[[cluster.name for cluster in description.clusters]])
+    description = describe(texts, found, themes, points_of or _points(model, texts, options), ignored)
+    themes = replace(themes, names=[[theme.name for theme in level] for level in description.levels])
     return Result(replace(model, themes=themes), texts, found, provenance, description)
 
 

@@ -45,6 +45,10 @@ class Run:
     """Identifies this run's data, settings and code, so that it resumes only from its own state."""
     trace: bool = False
     """Whether to take snapshots. They change neither the result nor the time reported."""
+    other_counts: tuple[int, ...] = ()
+    """For a method that `predicts`: the numbers of themes of further levels. If given, there are exactly these."""
+    most_levels: int = 1
+    """For a method that `predicts`: how many nested levels it may form, unless `other_counts` fixes them."""
 
     snapshots: list[Snapshot] = field(default_factory=list)
     notes: dict[str, float | int | str] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """The model: how texts are encoded, the function from a text to its theme, and the themes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -11,7 +10,7 @@ from textkin.clustering.predictor import Assignment, Predictor
 from textkin.encoders.choice import EncoderIdentity
 from textkin.encoders.encoder import TextEncoder
 from textkin.errors import TextkinError
-from textkin.model.themes import Themes
+from textkin.model.themes import Names, Themes
 from textkin.storage import State
 from textkin.text.collection import BLANK, Texts
 
@@ -60,7 +59,7 @@ class Model:
             return _encoder(self.encoder, device).embed(texts.distinct, cached).vectors
         return np.empty((len(texts.distinct), 0)) if texts.vectors is None else texts.vectors[:]
 
-    def renamed(self, names: Mapping[int, str]) -> Self:
+    def renamed(self, names: Names) -> Self:
         return replace(self, themes=self.themes.renamed(names))
 
     def state(self) -> State:

@@ -1,6 +1,7 @@
 """Writing a folder of results."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -15,35 +16,40 @@ from textkin.hardware import processor, versions
 from textkin.model.saving import write_model
 from textkin.outputs.source import Source
 from textkin.outputs.summary import summarise
-from textkin.outputs.tables import assignment_table, cluster_table, row_table
+from textkin.outputs.tables import assignment_table, cluster_table, level_table, row_table
 from textkin.progress import announce
 from textkin.report.page import render_report
 from textkin.storage import write_state
 
 RECORD_FORMAT = 2
-FILES = ("clustered.csv", "clusters.csv", "report.html", "run.json", "model", ".textkin")
-ROWS, CLUSTERS, REPORT, RECORD, MODEL, PRIVATE = FILES
+FILES = ("clustered.csv", "clusters.csv", "levels.csv", "report.html", "run.json", "model", ".textkin")
+ROWS, CLUSTERS, LEVELS, REPORT, RECORD, MODEL, PRIVATE = FILES
 ASSIGNMENTS = f"{PRIVATE}/assignments.npz"
 """What each text was given, by digest. The user may edit the tables, so they cannot be the record of that."""
 
 
 def write_results(
-    folder: Path, result: Result, source: Source, own_columns: pd.DataFrame | None = None
+    folder: Path, result: Result, source: Source, own_columns: Mapping[str, pd.DataFrame] | None = None
 ) -> dict[str, Any]:
     """Write the tables, the report, the model and the record, and return the record.
 
-    `own_columns` are those that the user has added to the table of clusters.
+    `own_columns` are those that the user has added to the tables of clusters and levels, by the file's name.
     """
     announce("Writing the results")
-    facts, model, clusters = summarise(result, source), result.model, cluster_table(result)
-    write_csv(folder / ROWS, row_table(source, assignment_table(model, result.texts, result.found)))
-    write_csv(folder / CLUSTERS, clusters if own_columns is None else clusters.join(own_columns).fillna(""))
+    facts, model = summarise(result, source), result.model
+    rows, added = row_table(source, assignment_table(model, result.texts, result.found))
+    write_csv(folder / ROWS, rows)
+    for name, table in ((CLUSTERS, cluster_table(result)), (LEVELS, level_table(result))):
+        write_csv(folder / name, table.join((own_columns or {}).get(name, pd.DataFrame())).astype(object).fillna(""))
     (folder / REPORT).write_text(render_report(result, facts), encoding="utf-8")
     write_model(folder / MODEL, replace(model, text_column=source.columns.text))
     digests = np.frombuffer(b"".join(map(text_key, result.texts.distinct)), "V16")
     write_state(folder / ASSIGNMENTS, {"digests": digests, **result.found._asdict()})
     record = {"format": RECORD_FORMAT, **{key: facts[key] for key in facts if key not in ("confusion", "breakdown")}}
-    record |= {"columns": asdict(source.columns), "encoder": model.encoder and model.encoder.model_dump()}
+    record |= {
+        "columns": asdict(source.columns) | {"added": added},
+        "encoder": model.encoder and model.encoder.model_dump(),
+    }
     record |= {"versions": versions(), "processor": processor()}
     (folder / RECORD).write_text(json.dumps(record, ensure_ascii=False, indent=1), encoding="utf-8")
     return record

@@ -12,11 +12,12 @@ from textkin.clustering.predictor import Assignment
 from textkin.describe.result import Provenance
 from textkin.encoders.cache import text_key
 from textkin.errors import TextkinError
-from textkin.files.columns import find_column
+from textkin.files.columns import find_column, name_key
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import unescape
 from textkin.model.model import Model
 from textkin.model.saving import read_model
+from textkin.model.themes import Themes
 from textkin.outputs.folder import ASSIGNMENTS, MODEL, RECORD, RECORD_FORMAT, ROWS
 from textkin.outputs.source import ADDED, Columns, Source
 from textkin.storage import read_state
@@ -36,7 +37,7 @@ class Stored:
     @classmethod
     def read(cls, folder: Path) -> Self:
         model, (title, columns, provenance) = read_model(folder / MODEL), _read_record(folder / RECORD)
-        table = read_table(folder / ROWS, columns=columns.added).rename(columns=unescape).map(unescape)
+        table = read_table(folder / ROWS, columns=columns.added[:3]).rename(columns=unescape).map(unescape)
         source = Source.of(title, table, columns.found_in(table))
         texts = source.texts()
         found = _recall(folder / ASSIGNMENTS, texts)
@@ -52,14 +53,21 @@ class Stored:
         return cls(replace(model, themes=replace(model.themes, leaf_sizes=sizes)), texts, found, provenance, source)
 
 
-def read_names(path: Path) -> tuple[dict[int, str], pd.DataFrame]:
-    """Read a table of clusters. Returns their names by number, and the whole table with the numbers as its index."""
-    table = read_table(path, columns=ADDED[:2])
-    numbers, names = (table[find_column(table, name)] for name in ADDED[:2])
-    if len(wrong := numbers[~numbers.str.strip().str.fullmatch("[0-9]+") | numbers.str.strip().duplicated()]):
+def read_names(path: Path, themes: Themes) -> tuple[dict[tuple[int, int], str], pd.DataFrame]:
+    """Read a table of clusters, or of all levels' themes.
+
+    Returns the names that differ from the model's, by level and number, and the whole table with those as its index.
+    """
+    table = read_table(path, columns=ADDED[:2]).map(unescape)
+    numbers, names = (table[find_column(table, name)].str.strip() for name in ADDED[:2])
+    nested = {"level", "parent"} <= set(map(name_key, table.columns))
+    levels = table[find_column(table, "level")].str.strip() if nested else str(themes.tree.main + 1)
+    keys = levels + " " + numbers
+    if len(wrong := numbers[~keys.str.fullmatch("[0-9]+ [0-9]+") | keys.duplicated()]):
         raise TextkinError(f"In {path}, '{wrong.iloc[0]}' is repeated or no cluster's number. Edit only the names.")
-    table.index = numbers.astype(int).tolist()
-    return dict(zip(table.index.tolist(), map(unescape, names), strict=True)), table
+    table.index = pd.Index([tuple(map(int, key.split())) for key in keys], tupleize_cols=False)
+    located = zip(table.index, map(themes.locate, table.index), names, strict=True)
+    return {key: name for key, (level, number), name in located if name != themes.names[level][number]}, table
 
 
 def _read_record(path: Path) -> tuple[str, Columns, Provenance]:

@@ -1,5 +1,6 @@
 """The user's table, and the part that each of its columns plays."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -22,19 +23,16 @@ class Columns:
     by: str | None = None
     date_format: str | None = None
     added: tuple[str, ...] = ()
-    """What our own columns are called in this table."""
+    """Those of the table's columns that an earlier run of ours wrote, if it is a result that is reopened."""
 
     def found_in(self, table: pd.DataFrame) -> Self:
-        """Spell the names as the table does, choose the text column if need be, and name our own columns."""
+        """Spell the names as the table does, and choose the text column if need be."""
         label, by = (name and find_column(table, name) for name in (self.label, self.by))
         unlabelled = table.drop(columns=label) if label and not self.text and len(table.columns) > 1 else table
         text = text_column(unlabelled, self.text)
         if text == label:
             raise TextkinError(f"'{text}' cannot hold both the texts and their labels. Name another column for one.")
-        added = self.added or ADDED
-        while not self.added and not set(added).isdisjoint(table.columns):
-            added = tuple(f"new_{name}" for name in added)
-        return replace(self, text=text, label=label, by=by, added=added)
+        return replace(self, text=text, label=label, by=by)
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,16 @@ class Source:
     def of(cls, title: str, table: pd.DataFrame, columns: Columns) -> Self:
         """Group the rows at once, so that a doubtful date is refused before anything is fitted."""
         return cls(title, table, columns, grouping(table[columns.by], columns.date_format) if columns.by else None)
+
+    def names_for(self, ours: Iterable[str]) -> list[str]:
+        """Name our columns so that the user's own keep theirs. The three of `ADDED` always share their prefix."""
+        taken = set(self.table.columns) - set(self.columns.added)
+
+        def free(names: Sequence[str]) -> Sequence[str]:
+            return names if taken.isdisjoint(names) else free([f"new_{name}" for name in names])
+
+        prefix = free(ADDED)[0].removesuffix(ADDED[0])
+        return [free([prefix + name])[0] for name in ours]
 
     def texts(self, vectors: Any = None) -> Texts:
         return Texts.of(self.table[self.columns.text], vectors)

@@ -14,6 +14,7 @@ def summarise(result: Result, source: Source) -> dict[str, Any]:
     facts = {"title": source.title, "rows": len(labels), "assigned": int((labels >= 0).sum())}
     facts |= {"blank": result.texts.blanks, "n_clusters": len(names), "method": result.model.method}
     facts |= {"names": names, "sizes": themes.sizes(themes.tree.main), "scores": None, "confusion": None}
+    facts |= {"levels": [len(level) for level in themes.names], "cluster_level": themes.tree.main + 1}
     if source.columns.label:
         from textkin.evaluation.metrics import score
 

@@ -7,33 +7,58 @@ from textkin.clustering.predictor import Assignment
 from textkin.describe.names import shortened
 from textkin.describe.result import Result
 from textkin.model.model import Model
-from textkin.outputs.source import ADDED, Source
+from textkin.outputs.source import Source
 from textkin.text.collection import BLANK, Texts
 
 
 def assignment_table(model: Model, texts: Texts, found: Assignment) -> pd.DataFrame:
-    """Tabulate each row's cluster, its name and the confidence."""
-    labels = texts.by_row(model.labels(found), BLANK)
-    values = labels, np.array([*model.themes.cluster_names, ""], object)[labels], texts.by_row(found.confidence, np.nan)
-    return pd.DataFrame(dict(zip(ADDED, values, strict=True)))
+    """Tabulate each row's cluster with its name and confidence, and then its theme at every level."""
+
+    def theme(column: str, level: int) -> dict[str, np.ndarray]:
+        labels = texts.by_row(model.labels(found, level), BLANK)
+        return {column: labels, f"{column}_name": np.array([*model.themes.names[level], ""], object)[labels]}
+
+    columns = theme("cluster", model.themes.tree.main) | {"confidence": texts.by_row(found.confidence, np.nan)}
+    for level in model.themes.levels:
+        columns |= theme(f"level_{level + 1}", level)
+    return pd.DataFrame(columns)
 
 
-def row_table(source: Source, assignments: pd.DataFrame) -> pd.DataFrame:
-    """Add the assignments to the user's table, as the cells of a file: an unassigned row's are empty."""
+def row_table(source: Source, assignments: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Add the assignments to the user's table, as the cells of a file. Also returns the names that they got."""
+    names = source.names_for(assignments.columns)
     cells = (_cells(column) for _, column in assignments.items())
-    return source.table.assign(**dict(zip(source.columns.added, cells, strict=True)))
+    stale = [name for name in source.columns.added if name not in names]
+    return source.table.drop(columns=stale, errors="ignore").assign(**dict(zip(names, cells, strict=True))), names
 
 
-def cluster_table(result: Result) -> pd.DataFrame:
-    """Tabulate each cluster's name, size, keywords and examples."""
-    texts, labels, confidence, lines = result.texts, result.labels, result.confidence, []
-    for number, cluster in enumerate(result.description.clusters):
-        own = confidence[labels == number]
-        line = {"cluster": number, "cluster_name": cluster.name, "size": len(own)}
-        line |= {"share": round(len(own) / texts.copies.sum(), 4), "mean_confidence": own.sum() / max(1, len(own))}
-        line |= {"keywords": ", ".join(cluster.keywords), "phrases": ", ".join(cluster.phrases)}
-        line["related_clusters"] = "; ".join(str(other) for other, _ in cluster.related)
-        for kind, places in (("typical", cluster.typical), ("borderline", cluster.borderline)):
+def level_table(result: Result) -> pd.DataFrame:
+    """Tabulate the themes of all levels, each with its parent's number at the level above."""
+    themes, tables = result.model.themes, []
+    for level in themes.levels:
+        tables.append(cluster_table(result, level))
+        tables[-1].insert(0, "level", level + 1)
+        tables[-1].insert(
+            3, "parent", pd.array([parent if level else None for parent in themes.parents(level)], "Int64")
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+def cluster_table(result: Result, level: int | None = None) -> pd.DataFrame:
+    """Tabulate the name, size, keywords and examples of each cluster, or of each theme of another level."""
+    level = result.model.themes.tree.main if level is None else level
+    texts, labels, lines = result.texts, result.model.labels(result.found, level), []
+    sizes, sums = (
+        np.bincount(labels + 1, weights, len(result.description.levels[level]) + 1)[1:]
+        for weights in (texts.copies, texts.copies * result.found.confidence)
+    )
+    for number, theme in enumerate(result.description.levels[level]):
+        size = int(sizes[number])
+        line = {"cluster": number, "cluster_name": theme.name, "size": size}
+        line |= {"share": round(size / texts.copies.sum(), 4), "mean_confidence": sums[number] / max(1, size)}
+        line |= {"keywords": ", ".join(theme.keywords), "phrases": ", ".join(theme.phrases)}
+        line["related_clusters"] = "; ".join(str(other) for other, _ in theme.related)
+        for kind, places in (("typical", theme.typical), ("borderline", theme.borderline)):
             line[f"{kind}_rows"] = "; ".join(str(texts.first_rows[place] + 1) for place in places)
             line[f"{kind}_texts"] = " | ".join(shortened(texts.distinct[place], 200) for place in places)
         lines.append(line)

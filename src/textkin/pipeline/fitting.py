@@ -60,7 +60,7 @@ class Job:
     @classmethod
     def prepare(cls, texts: Texts, options: Options, notes: Sequence[str], encoder: TextEncoder | None = None) -> Self:
         """Check the input, set up the method and, unless one is given, choose the encoder. Nothing is embedded yet."""
-        remarks = Remarks([*notes, *_check_counts(texts, options.n_clusters)])
+        remarks = Remarks([*notes, *_check_counts(texts, max([options.n_clusters or 0, *options.other_counts]))])
         method = configured_method(options, texts)
         if texts.vectors is not None:
             remarks.notes.append("The given vectors took the place of an encoder.")
@@ -72,6 +72,7 @@ class Job:
             if method.predicts:
                 _remark_on_encoder(encoder, bool(wanted and wanted.encoder == AUTO), texts, remarks)
         run = Run(options.n_clusters or 0, options.seed, options.device)
+        run.other_counts, run.most_levels = options.other_counts, options.levels
         return cls(
             texts, options, method, run, remarks, LazyVectors(encoder, texts.distinct, options.cache, keeps=True)
         )
@@ -140,12 +141,12 @@ class Job:
             warnings.append("The texts cannot be told apart, so they form one cluster.")
 
 
-def _check_counts(texts: Texts, n_clusters: int | None) -> Iterator[str]:
+def _check_counts(texts: Texts, n_clusters: int) -> Iterator[str]:
     """Refuse too few texts, and yield notes on blank and much-repeated ones."""
     count = len(texts.distinct)
     if not count:
         raise TextkinError("There are no texts to cluster; check that the right column is filled.")
-    if n_clusters and n_clusters > count:
+    if n_clusters > count:
         raise TextkinError(
             f"Asked for {n_clusters:,} clusters, but there {'is' if count == 1 else 'are'} only {count:,} distinct "
             f"text{'s' * (count > 1)}; ask for {count:,}{' or fewer' * (count > 1)}."

@@ -46,7 +46,7 @@ def predict_file(
     warning = model.encoder and language_warning(model.encoder.name, texts.languages)
     assignments = assignment_table(model, texts, model.assign(texts, options.device, options.cache))
     with atomic(output) as scratch:
-        write_csv(scratch, row_table(source, assignments))
+        write_csv(scratch, row_table(source, assignments)[0])
     sizes = np.bincount(assignments["cluster"] + 1, minlength=len(names) + 1)[1:].tolist()
     summary = {"rows": len(assignments), "assigned": sum(sizes), "names": names, "sizes": sizes}
     return summary | {"notes": notes, "warnings": [warning] if warning else []}
@@ -60,9 +60,10 @@ def read_source(path: Path, wanted: Columns, usual: str | None = None) -> tuple[
         wanted = replace(wanted, text=usual)
     columns = wanted.found_in(table)
     notes = [*table.attrs["notes"], f"The texts are those of the column '{columns.text}'."]
-    if columns.added != ADDED:
-        notes.append(f"The file's own columns keep their names, so the results are in {', '.join(columns.added)}.")
-    return Source.of("standard input" if str(path) == "-" else cell_text(path.resolve().name), table, columns), notes
+    source = Source.of("standard input" if str(path) == "-" else cell_text(path.resolve().name), table, columns)
+    if (added := source.names_for(ADDED)) != list(ADDED):
+        notes.append(f"The file's own columns keep their names, so the results are in {', '.join(added)}.")
+    return source, notes
 
 
 def _read_vectors(path: Path | None) -> np.ndarray | None:

@@ -20,6 +20,8 @@ def configured_method(options: Options, texts: Texts) -> Method:
     kind = registry.entry(name).method
     fields = kind.model_fields
     if not kind.predicts:
+        if options.other_counts:
+            raise TextkinError(f"{name} forms only one level. Give one number of clusters, or use kin.")
         if texts.vectors is not None:
             raise TextkinError(f"{name} takes no precomputed vectors. Leave them out, or use kin.")
         if options.encoder == NONE and "encoder" in fields:

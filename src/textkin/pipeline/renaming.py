@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from textkin.describe.result import Result, describe_result
+from textkin.errors import TextkinError
 from textkin.files.columns import name_key
 from textkin.files.destination import staged
 from textkin.model.model import Model
 from textkin.model.saving import model_folder, read_model, write_model
-from textkin.outputs.folder import CLUSTERS, FILES, MODEL, RECORD, ROWS, write_results
+from textkin.model.themes import Themes
+from textkin.outputs.folder import CLUSTERS, FILES, LEVELS, MODEL, RECORD, ROWS, write_results
 from textkin.outputs.reopening import Stored, read_names
-from textkin.outputs.tables import cluster_table
+from textkin.outputs.tables import cluster_table, level_table
 
 
 def rename(before: Result | Stored, model: Model) -> Result:
@@ -27,25 +29,45 @@ def rename_folder(path: Path, names_file: Path | None) -> dict[str, Any]:
     """Rename the clusters of a folder of results, or of a model alone. Returns the new names and sizes."""
     saved = model_folder(path).resolve()
     folder = saved.parent
-    names, table = read_names(names_file or folder / CLUSTERS)
-    if saved.name != MODEL or not all((folder / name).exists() for name in (ROWS, RECORD)):
-        model = read_model(saved).renamed(names)
+    before = read_model(saved)
+    whole = saved.name == MODEL and all((folder / name).exists() for name in (ROWS, RECORD))
+    files = [folder / name for name in (CLUSTERS, LEVELS) if (folder / name).exists() and (whole or not names_file)]
+    tables = {
+        file.name: read_names(file, before.themes) for file in files or ([] if names_file else [folder / CLUSTERS])
+    }
+    names = _agreed([edits for edits, _ in tables.values()])
+    names |= read_names(names_file, before.themes)[0] if names_file else {}
+    if not whole:
+        model = before.renamed(names)
         with staged(folder, [saved.name], overwrite=True) as stage:
             write_model(stage / saved.name, model)
         sizes = model.themes.sizes(model.themes.tree.main)
         return {"names": model.themes.cluster_names, "sizes": sizes, "rows": sum(sizes), "assigned": sum(sizes)}
     with staged(folder, FILES, overwrite=True) as stage:
-        if names_file and (folder / CLUSTERS).exists():
-            table = read_names(folder / CLUSTERS)[1]
         stored = Stored.read(folder)
         result = rename(stored, stored.model.renamed(names))
-        return write_results(stage, result, stored.source, _own_columns(table, stored.model, result))
+        own = {name: _own_columns(name, table, before.themes, result) for name, (_, table) in tables.items()}
+        return write_results(stage, result, stored.source, own)
 
 
-def _own_columns(table: pd.DataFrame, before: Model, result: Result) -> pd.DataFrame:
-    """Keep the columns that the user added to the table of clusters. The cells of merged clusters are joined."""
-    ours = cluster_table(result).columns
-    own = table[[name for name in table.columns if name_key(name) not in ours]]
-    numbers = np.zeros(len(before.themes.cluster_names), int)
-    numbers[before.themes.tree.clusters] = result.model.themes.tree.clusters
-    return own.groupby(numbers[table.index]).agg(lambda cells: "; ".join(filter(None, dict.fromkeys(cells))))
+def _agreed(edits: list[dict[tuple[int, int], str]]) -> dict[tuple[int, int], str]:
+    """Join the names that were edited in the two tables, both of which list the clusters."""
+    names: dict[tuple[int, int], str] = {}
+    for key, name in (entry for one in edits for entry in one.items()):
+        if names.setdefault(key, name) != name:
+            raise TextkinError(
+                f"Cluster {key[1]} is '{names[key]}' in {CLUSTERS}, but '{name}' in {LEVELS}. Make the two agree."
+            )
+    return names
+
+
+def _own_columns(name: str, table: pd.DataFrame, before: Themes, result: Result) -> pd.DataFrame:
+    """Keep the columns that the user added to a table of themes, by its new lines. Merged themes' cells are joined."""
+    ours, after = (level_table if name == LEVELS else cluster_table)(result).columns, result.model.themes
+    starts = np.cumsum([0, *map(len, after.names)]) * (name == LEVELS)
+    leaves = (
+        (level, np.argmax(before.tree.paths[:, level] == number)) for level, number in map(before.locate, table.index)
+    )
+    lines = np.array([starts[level] + after.tree.paths[leaf, level] for level, leaf in leaves])
+    own = table[[column for column in table.columns if name_key(column) not in ours]]
+    return own.groupby(lines).agg(lambda cells: "; ".join(filter(None, dict.fromkeys(cells))))

@@ -19,17 +19,18 @@ def render_report(result: Result, facts: Mapping[str, Any]) -> str:
     """Render the page on a result. `facts` is its summary."""
     texts, description = result.texts, result.description
     labels, confidence = result.model.labels(result.found), result.found.confidence
-    examples = [place for cluster in description.clusters for place in cluster.typical + cluster.borderline]
+    described = description.levels[result.model.themes.tree.main]
+    examples = [place for cluster in described for place in cluster.typical + cluster.borderline]
     sample = np.random.default_rng(0).permutation(len(labels))[:LISTED]
     listed = np.unique(np.concatenate([sample, description.mapped, examples]))
     longest = int(np.clip(LISTED_CHARACTERS // len(listed), SHORTEST_EXCERPT, LONGEST_EXCERPT))
     assigned = labels >= 0
-    sizes = np.bincount(labels[assigned], texts.copies[assigned], len(description.clusters)).astype(int).tolist()
+    sizes = np.bincount(labels[assigned], texts.copies[assigned], len(described)).astype(int).tolist()
     clusters = [
         vars(cluster)
-        | {"size": size, "share": size / texts.copies.sum()}
+        | {"middle": middle, "size": size, "share": size / texts.copies.sum()}
         | {kind: np.searchsorted(listed, getattr(cluster, kind)).tolist() for kind in ("typical", "borderline")}
-        for cluster, size in zip(description.clusters, sizes, strict=True)
+        for cluster, size, middle in zip(described, sizes, description.middles.tolist(), strict=True)
     ]
     x, y = description.plane.astype(float).round(3).T.tolist()
     data = {
