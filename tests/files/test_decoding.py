@@ -4,7 +4,7 @@ from textkin.files.decoding import decode
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["é", "£5", "naïve “Größe” \N{EN DASH} 5 €\r\n", "plain\n" * 50_000 + "£"], ids=len)
+@pytest.mark.parametrize("text", ["é", "£5", "Die “Größe” im Café \N{EN DASH} 5 €\r\n", "plain\n" * 50_000 + "£"], ids=len)
 def test_usual_encodings(text, encoding):
     assert decode(text.encode(encoding)) == text
 
