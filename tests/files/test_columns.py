@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
+from tests.files.saving import TEXTS
 from textkin.errors import TextkinError
-from textkin.files.columns import find_column, text_column
+from textkin.files.columns import find_column, joined_texts, text_column, text_columns
 
 LONG = "My card has not arrived and nobody answers the phone"
 
@@ -52,3 +53,30 @@ def test_the_evident_text_column(cells, expected):
 def test_without_an_evident_column_all_are_listed(cells):
     with pytest.raises(TextkinError, match=", ".join(f"'{name}'" for name in cells)):
         text_column(table(**cells), None)
+
+
+SUBJECTS = [f"Question about order {number}" for number in range(len(TEXTS))]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"body": TEXTS, "subject": SUBJECTS}, ["subject", "body"]),
+        ({"Ticket Subject": SUBJECTS, "Ticket Description": TEXTS}, ["Ticket Subject", "Ticket Description"]),
+        ({"Betreff": SUBJECTS, "Nachricht": TEXTS}, ["Betreff", "Nachricht"]),
+        ({"fields.summary": SUBJECTS, "fields.description": TEXTS}, ["fields.summary", "fields.description"]),
+        ({"subject": ["World news", "Home news"] * 15, "text": TEXTS}, ["text"]),
+        ({"job title": SUBJECTS, "text": TEXTS}, ["text"]),
+        ({"title": [text[:20] + "…" for text in TEXTS], "text": TEXTS}, ["text"]),
+        ({"subject": [""] * 30, "text": TEXTS}, ["text"]),
+        ({"id": list(map(str, range(30))), "title": TEXTS}, ["title"]),
+    ],
+)
+def test_a_subject_line_joins_its_body(cells, expected):
+    assert text_columns(pd.DataFrame(cells)) == expected
+
+
+def test_named_columns_are_joined_in_their_order():
+    mails = pd.DataFrame({"Body": ["b", "", "d", " "], "Subject": ["a", "c", "", ""]})
+    assert text_columns(mails, ["body"]) == ["Body"]
+    assert joined_texts(mails, text_columns(mails, ["subject", "body", "BODY"])).tolist() == ["a\n\nb", "c", "d", ""]

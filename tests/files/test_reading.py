@@ -6,10 +6,10 @@ import sys
 from datetime import date, datetime
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 
+from tests.files.saving import as_bytes, as_rows, delimited, workbook
 from textkin.errors import TextkinError
 from textkin.files import cells
 from textkin.files.reading import read_table
@@ -22,46 +22,23 @@ ROWS = [
 ]
 
 
-def delimited(rows=ROWS, **dialect):
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n", **dialect).writerows(rows)
-    return out.getvalue()
-
-
-def workbook(*sheets, formats=()):
-    book = openpyxl.Workbook()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    for cell, number_format in formats:
-        sheet[cell].number_format = number_format
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
-
-
-def as_rows(table):
-    return [list(table.columns), *table.to_numpy().tolist()]
-
-
-CSV = delimited()
+CSV = delimited(ROWS)
 RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
 SAVED = {
     "clean.csv": CSV,
     "capitals.CSV.GZ": gzip.compress(CSV.encode()),
-    "semicolons.csv": delimited(delimiter=";"),
-    "pipes.csv": delimited(delimiter="|"),
-    "tabs.tsv": delimited(delimiter="\t"),
-    "declared.csv": "sep=;\n" + delimited(delimiter=";"),
-    "quoted.csv": delimited(quoting=csv.QUOTE_ALL),
+    "semicolons.csv": delimited(ROWS, delimiter=";"),
+    "pipes.csv": delimited(ROWS, delimiter="|"),
+    "tabs.tsv": delimited(ROWS, delimiter="\t"),
+    "declared.csv": "sep=;\n" + delimited(ROWS, delimiter=";"),
+    "quoted.csv": delimited(ROWS, quoting=csv.QUOTE_ALL),
     "bom.csv": CSV.encode("utf-8-sig"),
     "windows.csv": CSV.replace("\n", "\r\n").encode("cp1252"),
     "mac.csv": CSV.replace("\n", "\r"),
-    "unicode-text.txt": delimited(delimiter="\t").encode("utf-16"),
+    "unicode-text.txt": delimited(ROWS, delimiter="\t").encode("utf-16"),
     "unmarked.csv": CSV.encode("utf-16-le"),
     "blank-rows.csv": delimited([[], *ROWS[:2], ["  "], ["", "", ""], *ROWS[2:], []]),
-    "title.csv": "Tickets, all teams\n" + delimited(delimiter=";"),
+    "title.csv": "Tickets, all teams\n" + delimited(ROWS, delimiter=";"),
     "details.csv": "Export,,\nDate:,2024-01-02,\n,,\n" + CSV,
     "trailing.csv": delimited([[*row, ""] for row in ROWS]),
     "trailing-in-rows.csv": delimited([ROWS[0], *([*row, ""] for row in ROWS[1:])]),
@@ -71,19 +48,6 @@ SAVED = {
     "offset.xlsx": workbook([["Notes"]], [["Tickets"], [], *([None, *row] for row in ROWS)]),
     "clean.parquet": pd.DataFrame(RECORDS, index=[5, 9, 2]).to_parquet(),
 }
-
-
-def as_bytes(content):
-    return content.encode() if isinstance(content, str) else content
-
-
-@pytest.fixture
-def read(tmp_path):
-    def write_and_read(name, content, *columns):
-        (tmp_path / name).write_bytes(as_bytes(content))
-        return read_table(tmp_path / name, columns=columns)
-
-    return write_and_read
 
 
 @pytest.mark.parametrize("columns", [(), ("TEXT",)])
@@ -213,3 +177,17 @@ def test_limits(read, monkeypatch, name, limit):
 def test_a_huge_cell(read):
     text = "word, " * 1_700_000
     assert read("a.csv", f'id,text\n1,"{text}"\n')["text"][0] == text
+
+
+def test_a_folder_skips_binary_files_of_any_name(tmp_path):
+    for name, data in {"1": b"Hi", "logo": b"GIF89a" + bytes(range(256)), "scan.txt": b"%PDF-1.4"}.items():
+        (tmp_path / name).write_bytes(data)
+    table = read_table(tmp_path)
+    assert table["text"].tolist() == ["Hi"]
+    assert table.attrs["notes"] == ["Skipped files that are not plain text: 2, such as logo."]
+
+
+def test_a_damaged_file_in_a_folder_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes("Déjà vu\n".encode() + b"caf\xe9")
+    with pytest.raises(TextkinError, match=r"in a\.txt, line 2"):
+        read_table(tmp_path)

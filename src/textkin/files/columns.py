@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from textkin.errors import TextkinError
@@ -20,6 +21,24 @@ TEXT_NAMES = frozenset(
     )
     for plural in ("", "s")
 )
+_SUBJECT_NAMES = frozenset(
+    {"subject", "subject line", "title", "headline", "summary", "short description", "betreff", "titel", "objet"}
+    | {
+        "sujet",
+        "titre",
+        "asunto",
+        "assunto",
+        "título",
+        "oggetto",
+        "titolo",
+        "onderwerp",
+        "тема",
+        "件名",
+        "标题",
+        "제목",
+    }
+)
+_ITEM_NAMES = frozenset({"ticket", "case", "issue", "review", "email", "mail", "message", "post", "article"})
 _PROSE = re.compile(r"[^\W\d][,.:;!?]?\s+[^\W\d]|[\u0e00-\u0eff\u3040-\u9fff]")  # two words, or an unspaced script
 _SAMPLE = 2000
 _LISTED = 30
@@ -45,6 +64,30 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     raise TextkinError(f"There is no column '{name}'{guess} The columns are {_listed(list(table.columns))}.")
 
 
+def text_columns(table: pd.DataFrame, names: Sequence[str] = ()) -> list[str]:
+    """The named columns or, without names, the one that evidently holds the texts, after its subject if it has one."""
+    if names:
+        return list(dict.fromkeys(find_column(table, name) for name in names))
+    body, sample = text_column(table, None), _sample(table)
+    subjects = [name for name in table.columns if name != body and _is_subject(sample[name], sample[body])]
+    return [*subjects, body] if len(subjects) == 1 else [body]
+
+
+def joined_texts(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
+    """Each row's text: its filled cells in `columns`, a paragraph each."""
+    texts = table[columns[0]]
+    for column in columns[1:]:
+        texts = (texts.str.rstrip() + "\n\n" + table[column].str.lstrip()).str.strip()
+    return texts
+
+
+def describe_columns(columns: Sequence[str]) -> str:
+    """The sentence that tells the user where the texts came from."""
+    if len(columns) == 1:
+        return f"The texts are those of the column '{columns[0]}'."
+    return f"Each text joins the columns {_listed(columns[:-1])} and '{columns[-1]}'."
+
+
 def text_column(table: pd.DataFrame, name: str | None) -> str:
     """The named column or, without a name, the one that evidently holds the texts."""
     if name is not None:
@@ -53,11 +96,12 @@ def text_column(table: pd.DataFrame, name: str | None) -> str:
     for evident in (columns, [column for column in columns if name_key(column) == "text"]):
         if len(evident) == 1:
             return evident[0]
-    sample = table.iloc[:: len(table) // _SAMPLE + 1]
+    sample = _sample(table)
     prose = {column: sum(len(cell) for cell in map(str, sample[column]) if _PROSE.search(cell)) for column in columns}
     most = max(prose.values(), default=0)
     rivals = [column for column in columns if 3 * prose[column] >= most]
-    for evident in (rivals, [column for column in rivals if name_key(column) in TEXT_NAMES]):
+    named = [column for column in rivals if name_key(column) in TEXT_NAMES]
+    for evident in (rivals, named, [column for column in rivals if _role(column) not in _SUBJECT_NAMES]):
         if len(evident) == 1:
             return evident[0]
     raise TextkinError(
@@ -65,6 +109,26 @@ def text_column(table: pd.DataFrame, name: str | None) -> str:
     )
 
 
-def _listed(columns: list[str]) -> str:
+def _sample(table: pd.DataFrame) -> pd.DataFrame:
+    return table.iloc[:: len(table) // _SAMPLE + 1]
+
+
+def _role(column: str) -> str:
+    """A column's name without its path or the kind of item: "subject" for "Ticket Subject" and "fields.subject"."""
+    words = re.findall(r"[^\W_]+", name_key(column).rpartition(".")[2])
+    return " ".join(word for word in words if word not in _ITEM_NAMES)
+
+
+def _is_subject(cells: pd.Series, bodies: pd.Series) -> bool:
+    """Whether a column is named like a subject line and is one: free text, no category, and not part of the body."""
+    if _role(str(cells.name)) not in _SUBJECT_NAMES:
+        return False
+    pairs = [(cell.strip(), body) for cell, body in zip(cells, bodies, strict=True) if cell.strip()]
+    written = {cell for cell, _ in pairs if _PROSE.search(cell)}
+    repeated = sum(body.lstrip().startswith(cell.rstrip(".…")) for cell, body in pairs)
+    return 3 * len(written) > len(pairs) and repeated < 0.9 * len(pairs)
+
+
+def _listed(columns: Sequence[str]) -> str:
     more = f" and {len(columns) - _LISTED:,} more" if len(columns) > _LISTED else ""
     return ", ".join(f"'{column}'" for column in columns[:_LISTED]) + more

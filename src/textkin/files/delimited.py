@@ -9,18 +9,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textkin.errors import TextkinError
-from textkin.files.cells import MAX_BYTES
-from textkin.files.header import (
-    SAMPLE_ROWS,
-    Grid,
-    Row,
-    extent,
-    find_header,
-    is_header,
-    is_spaced,
-    require_header,
-    tabulate,
-)
+from textkin.files.cells import MAX_BYTES, check_rows, check_size
+from textkin.files.grid import SAMPLE_ROWS, TITLE_ROWS, Grid, Header, Row, extent, tabulate
+from textkin.files.header import find_header, is_header, is_spaced, require_header
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,6 +38,7 @@ def read_delimited(text: str, wanted: Sequence[str]) -> pd.DataFrame:
         text = text[declared.end() :]
     layout = _best_layout(text, wanted, declared[1] if declared else _SEPARATORS)
     separator = layout.separator if layout else _NO_SEPARATOR
+    check_rows(text, (row for _, row in _rows(text, separator) if row) if '"' in text else None, spare=TITLE_ROWS)
     notes = []
     if layout and separator == "\t" and _quotes_are_text(text, layout.width):
         grid = Grid.of(_rows(text, separator, quoting=csv.QUOTE_NONE))
@@ -89,6 +81,7 @@ def _best_layout(text: str, wanted: Sequence[str], separators: str) -> _Layout |
     """The best of the separators that split the header; None for a single column."""
     layouts = []
     for separator in separators:
+        check_size(n_cells=text.count(separator))
         grid = Grid.of(islice(_rows(text, separator), SAMPLE_ROWS))
         if not grid.rows:
             continue
@@ -118,18 +111,18 @@ def _quotes_are_text(text: str, width: int) -> bool:
         return True
 
 
-def _check_widths(grid: Grid, header: int) -> None:
+def _check_widths(grid: Grid, header: Header) -> None:
     """Refuse ragged rows, whose cells could land in the wrong columns."""
     if not grid.rows:
         return
-    names, body = grid.rows[header], grid.rows[header + 1 :]
+    names, body = grid.rows[header.first], grid.rows[header.end :]
     widths = set(map(len, body))
     if len(widths) == 1 and widths.pop() >= extent(names) and not any(any(row[len(names) :]) for row in body):
         return  # only the header, or only the rows, end in separators
-    for number, row in zip(grid.numbers[header + 1 :], body, strict=True):
+    for number, row in zip(grid.numbers[header.end :], body, strict=True):
         if len(row) != len(names):
             raise TextkinError(
-                f"line {number} has {len(row)} cell{'s' * (len(row) > 1)}, but the header on line "
-                f"{grid.numbers[header]} has {len(names)}. Give each row one cell a column, with quotes around texts "
-                "that contain a separator or a line break, and remove lines that are not part of the table."
+                f"line {number} has {len(row)} cell{'s' * (len(row) > 1)}, but line "
+                f"{grid.numbers[header.first]} has {len(names)}. Give each row one cell a column, with quotes around "
+                "texts that contain a separator or a line break, and remove lines that are not part of the table."
             )
