@@ -17,6 +17,7 @@ SAVERS = [("a.csv", delimited), ("a.xlsx", workbook)]
         [["", "", "Beantwortung", "Offene Antwort"]],
         [["Number", "Day", "How much did you spend?", "Please tell us in your own words"]],
         [["", "", "[EUR]", ""]],
+        [["", "", "$", ""]],
         [["Response ID", "StartDate", "How much?", "Why?"], [f'{{"ImportId":"QID{n}"}}' for n in range(4)]],
     ],
 )

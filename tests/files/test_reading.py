@@ -34,6 +34,7 @@ SAVED = {
     "quoted.csv": delimited(ROWS, quoting=csv.QUOTE_ALL),
     "bom.csv": CSV.encode("utf-8-sig"),
     "windows.csv": CSV.replace("\n", "\r\n").encode("cp1252"),
+    "fenced.csv": f"```csv\n{CSV}```\n",
     "mac.csv": CSV.replace("\n", "\r"),
     "unicode-text.txt": delimited(ROWS, delimiter="\t").encode("utf-16"),
     "unmarked.csv": CSV.encode("utf-16-le"),

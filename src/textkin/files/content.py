@@ -7,6 +7,8 @@ import zlib
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from textkin.errors import TextkinError
 from textkin.files.cells import check_size, plain_line_ends
 from textkin.files.decoding import decode, encoding_title, find_encoding
@@ -69,7 +71,9 @@ def _measure(stream: IO[bytes] | gzip.GzipFile, copy: io.BytesIO | None = None) 
     """Read to the end, or until a limit is passed. Nothing is kept, unless in `copy`."""
     n_bytes = n_lines = 0
     while chunk := stream.read(1 << 20):
-        n_bytes, n_lines = n_bytes + len(chunk), n_lines + max(chunk.count(b"\n"), chunk.count(b"\r"))
+        line_end = ord("\n" if b"\n" in chunk else "\r")
+        n_bytes += len(chunk)
+        n_lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == line_end))
         check_size(n_bytes=n_bytes, n_lines=n_lines)
         if copy:
             copy.write(chunk)

@@ -26,7 +26,7 @@ _VALUE_KINDS = {
 _LONGEST_VALUE = 200
 _ENOUGH_ROWS = 4  # to tell what a column's values look like
 _SURVEY_MARK = re.compile(r'(?i)open-ended response|\{"ImportId":.*\}')  # of SurveyMonkey and Qualtrics
-_UNIT = re.compile(r"\[.{1,12}\]|\(\D{1,12}\)")
+_UNIT = re.compile(r"\[.{1,12}\]|\(\D{1,12}\)|[$€£¥%]")
 _NO_VALUE = re.compile(r"(?i)\W*(?:n/?a|nan|null|none|unknown|missing|tbd)?\W*")
 
 
@@ -70,7 +70,7 @@ def find_header(grid: Grid, wanted: Sequence[str]) -> int:
         elif asked[header] or any(_FIGURES.fullmatch(cell) or _SURVEY_MARK.fullmatch(cell) for cell in row):
             found = False
         elif usual[index] > usual[header]:
-            remarks = all(above[0].startswith(("# ", "```")) for above in rows[:index])
+            remarks = all(above[0].startswith("# ") for above in rows[:index])
             found = fuller or remarks or (set_apart and (usual[index] > 1 or (filled[index] == 1 and index == gaps[0])))
         else:
             below_title = set_apart or (fullest == 1 and not usual[header])

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
-from email.message import EmailMessage
+from email.message import EmailMessage, Message
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -82,7 +82,7 @@ def _message(data: bytes, encoding: str | None) -> Mail:
     return Mail(cells, any("\N{REPLACEMENT CHARACTER}" in cell for cell in cells))
 
 
-def _stated_encoding(part: EmailMessage) -> str | None:
+def _stated_encoding(part: Message) -> str | None:
     with suppress(LookupError, ValueError):
         name = codecs.lookup(part.get_content_charset("ascii")).name
         return None if name == "ascii" else _WIDER.get(name, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +20,8 @@ from textkin.files.mail import COLUMNS, is_mail, mail_warnings, read_mail
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)  # as copied from a chat or a Markdown page
 
 
 def read_table(path: Path, *, columns: Sequence[str] = (), encoding: str | None = None) -> pd.DataFrame:
@@ -67,6 +70,8 @@ def _read_data(data: bytes, suffix: str, wanted: Sequence[str], encoding: str | 
 
 def _read_text(text: str, suffix: str, wanted: Sequence[str]) -> pd.DataFrame:
     """Read a text format, told by the suffix or else by its look."""
+    if (fenced := _FENCED.fullmatch(text)) and "\n```" not in fenced[1]:
+        text = fenced[1]
     if suffix in {".jsonl", ".ndjson", ".json"} or is_json(text):
         return read_json(text, wanted)
     if suffix in {".csv", ".tsv"} or (not is_wrapped(text) and is_delimited(text, wanted)):

@@ -84,7 +84,7 @@ def _check_sizes(sheets: dict[str, Marks]) -> None:
 
 def _sheet(sheet: CalamineSheet, marks: Marks) -> _Sheet:
     """A sheet's rows as Excel shows them, with a merged cell's value in each of its rows."""
-    values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    values: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = {
         number: [value.replace("\r\n", "\n") if type(value) is str else _shown(value) for value in row]
         for number, row in enumerate(values)
@@ -92,7 +92,7 @@ def _sheet(sheet: CalamineSheet, marks: Marks) -> _Sheet:
     }
     for (number, column), code in marks.formats.items():
         if type(value := values[number][column]) in (int, float):
-            rows[number][column] = _shown(value * 100) + "%" if "%" in code else _shown(value).zfill(len(code))  # type: ignore[operator]
+            rows[number][column] = _shown(value * 100) + "%" if "%" in code else _shown(value).zfill(len(code))
     for (number, column), formula in marks.uncalculated.items():
         row = rows.setdefault(number, [])
         row += [""] * (marks.last_column + 1 - len(row))
