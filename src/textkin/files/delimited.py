@@ -32,7 +32,7 @@ class _Layout(NamedTuple):
     separator: str
 
 
-def read_delimited(text: str, wanted: Sequence[str]) -> pd.DataFrame:
+def read_delimited(text: str, wanted: Sequence[str], keep_empty: bool = False) -> pd.DataFrame:
     """Read text with any usual separator, or none."""
     if declared := _SEPARATOR_LINE.match(text):
         text = text[declared.end() :]
@@ -47,7 +47,7 @@ def read_delimited(text: str, wanted: Sequence[str]) -> pd.DataFrame:
         grid = Grid.of(_rows(text, separator, strict=True, skipinitialspace=bool(layout and not layout.unspaced)))
     header = require_header(grid, wanted)
     _check_widths(grid, header)
-    return tabulate(grid, header, notes)
+    return tabulate(grid, header, notes, keep_empty=keep_empty)
 
 
 def is_delimited(text: str, wanted: Sequence[str]) -> bool:

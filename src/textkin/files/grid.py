@@ -32,8 +32,8 @@ class Grid:
 
     rows: list[Row] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
-    lone_blanks: list[int] = field(default_factory=list)
-    """The numbers of the rows that are one empty cell. In a single column that is a row of data, not spacing."""
+    empty: list[int] = field(default_factory=list)
+    """The numbers of the rows that have cells, all empty. In a single column they are data, and not spacing."""
 
     @classmethod
     def of(cls, numbered_rows: Iterable[tuple[int, Row]]) -> Grid:
@@ -45,8 +45,8 @@ class Grid:
                     check_size(n_columns=len(row))
                 grid.rows.append(tuple(row))
                 grid.numbers.append(number)
-            elif len(row) == 1 and not row[0]:
-                grid.lone_blanks.append(number)
+            elif row and not any(row):
+                grid.empty.append(number)
         return grid
 
     def gap_above(self, index: int) -> bool:
@@ -60,15 +60,17 @@ def extent(row: Row) -> int:
     return max((position for position, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
-def tabulate(grid: Grid, header: Header, notes: Sequence[str] = (), warnings: Sequence[str] = ()) -> pd.DataFrame:
-    """The table below the header."""
+def tabulate(
+    grid: Grid, header: Header, notes: Sequence[str] = (), warnings: Sequence[str] = (), keep_empty: bool = False
+) -> pd.DataFrame:
+    """The table below the header. Rows of empty cells stay if it has one column, or with `keep_empty`."""
     if not grid.rows:
         return make_table([])
     notes, body = [*notes, *_describe(grid, header)], grid.rows[header.end :]
     width = max(map(len, grid.rows[header.first :]))
-    if width == 1 and grid.lone_blanks:
+    if grid.empty and (width == 1 or keep_empty):
         rows = dict(zip(grid.numbers[header.end :], body, strict=True))
-        rows |= {number: ("",) for number in grid.lone_blanks if number > grid.numbers[header.first]}
+        rows |= {number: ("",) for number in grid.empty if number > grid.numbers[header.first]}
         body = [rows[number] for number in sorted(rows)]
     elif extent(header.names) > 1 and header.end > header.first and (repeats := body.count(grid.rows[header.first])):
         body = [row for row in body if row != grid.rows[header.first]]

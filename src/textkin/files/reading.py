@@ -24,12 +24,14 @@ if TYPE_CHECKING:
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)  # as copied from a chat or a Markdown page
 
 
-def read_table(path: Path, *, columns: Sequence[str] = (), encoding: str | None = None) -> pd.DataFrame:
+def read_table(
+    path: Path, *, columns: Sequence[str] = (), encoding: str | None = None, keep_empty: bool = False
+) -> pd.DataFrame:
     """Read a file, a folder of text files or standard input (`-`). Every cell is a string; an empty one is "".
 
     `columns`, the names that the user asked for, help to find the header and the sheet, and `encoding` replaces the
-    detected one. Whatever was skipped or chosen on the user's behalf is said in the sentences of the result's
-    `attrs["notes"]`, and what could not be read in those of `attrs["warnings"]`.
+    detected one. `keep_empty` keeps a CSV file's rows of empty cells. Whatever was skipped or chosen on the user's
+    behalf is said in the sentences of the result's `attrs["notes"]`, and what could not be read in `attrs["warnings"]`.
     """
     piped = str(path) == "-"
     source = "standard input" if piped else cell_text(path)
@@ -38,7 +40,7 @@ def read_table(path: Path, *, columns: Sequence[str] = (), encoding: str | None 
         if not piped and path.is_dir():
             return read_folder(path, encoding)
         data = read_stream(sys.stdin.buffer) if piped else read_bytes(path)
-        return _read_data(data, Path(path.name.lower().removesuffix(".gz")).suffix, columns, encoding)
+        return _read_data(data, Path(path.name.lower().removesuffix(".gz")).suffix, columns, encoding, keep_empty)
     except OSError as error:
         raise TextkinError(
             f"Cannot read {cell_text(error.filename or source)}: {error.strerror or error}. "
@@ -48,7 +50,7 @@ def read_table(path: Path, *, columns: Sequence[str] = (), encoding: str | None 
         raise TextkinError(f"Cannot read {source}: {error}") from error
 
 
-def _read_data(data: bytes, suffix: str, wanted: Sequence[str], encoding: str | None) -> pd.DataFrame:
+def _read_data(data: bytes, suffix: str, wanted: Sequence[str], encoding: str | None, keep_empty: bool) -> pd.DataFrame:
     """Read the formats that settle their own encoding, told by their first bytes, or else decode the text."""
     if data.startswith(b"PK\x03\x04"):
         from textkin.files.workbook import read_workbook
@@ -63,19 +65,19 @@ def _read_data(data: bytes, suffix: str, wanted: Sequence[str], encoding: str | 
         cells = zip(*(mail.cells for mail in mails), strict=True)
         return make_table(zip(COLUMNS, cells, strict=False), warnings=mail_warnings(mails))
     text, taken = as_text(data, encoding)
-    table = _read_text(text, suffix, wanted)
+    table = _read_text(text, suffix, wanted, keep_empty)
     table.attrs["notes"][:0] = encoding_notes({taken}, encoding, "the file")
     return table
 
 
-def _read_text(text: str, suffix: str, wanted: Sequence[str]) -> pd.DataFrame:
+def _read_text(text: str, suffix: str, wanted: Sequence[str], keep_empty: bool) -> pd.DataFrame:
     """Read a text format, told by the suffix or else by its look."""
     if (fenced := _FENCED.fullmatch(text)) and "\n```" not in fenced[1]:
         text = fenced[1]
     if suffix in {".jsonl", ".ndjson", ".json"} or is_json(text):
         return read_json(text, wanted)
     if suffix in {".csv", ".tsv"} or (not is_wrapped(text) and is_delimited(text, wanted)):
-        return read_delimited(text, wanted)
+        return read_delimited(text, wanted, keep_empty)
     if suffix in {".xls", ".xlsx", ".html", ".xml"} and text.strip():
         raise TextkinError(f"it holds no table in a supported format. Save it as {FORMATS}.")
     return read_lines(text, wanted)

@@ -106,7 +106,7 @@ def _sheet(sheet: CalamineSheet, marks: Marks) -> _Sheet:
                 rows[number][column] = rows[top][column]
     grid = Grid.of((number + 1, rows[number]) for number in sorted(rows))
     if marks.last_column == 0:
-        grid.lone_blanks = [number + 1 for number in range(marks.last_row) if number not in rows]
+        grid.empty = [number + 1 for number in range(marks.last_row) if number not in rows]
     notes = [f"Gave each row of a merged cell its value, first at {cell_name(min(merged)[:2])}."] if merged else []
     if marks.hidden_rows:
         notes.append(f"Read the rows that are hidden or filtered out, too: {marks.hidden_rows:,}.")
