@@ -1,5 +1,6 @@
 """What a user can ask for."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
@@ -73,6 +74,10 @@ def parse_settings(pairs: Sequence[str]) -> dict[str, Any]:
     import yaml
 
     try:
-        return {key.strip(): yaml.safe_load(value) for key, value in (pair.split("=", 1) for pair in pairs)}
+        settings = [(key.strip(), yaml.safe_load(value)) for key, value in (pair.split("=", 1) for pair in pairs)]
     except (ValueError, yaml.YAMLError) as error:
         raise TextkinError("Write each setting as KEY=VALUE, such as windows=4 or shapes=[even].") from error
+    key, count = Counter(key for key, _ in settings).most_common(1)[0]
+    if count > 1:
+        raise TextkinError(f"The setting '{key}' was given twice. Keep the value that you mean.")
+    return dict(settings)

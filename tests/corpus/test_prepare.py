@@ -90,3 +90,9 @@ def test_each_benchmark_set_is_what_its_record_says(name):
         verify(path.read_bytes(), file.checksum, file.name)
     texts = prepare(record, paths or [MIRROR / f"derived/{name}.csv.gz"]).corpus.texts
     assert len(texts) == record.rows and all(texts)
+
+
+def test_a_corpus_names_its_encoding_and_several_text_columns(tmp_path):
+    (tmp_path / "a.csv").write_bytes("head,rest\ncœur,one\nsœur,two\n".encode("iso8859-15"))
+    corpus = UserCorpus(path=tmp_path / "a.csv", text_column=["head", "rest"], encoding="latin9", n_clusters=2)
+    assert prepare(corpus, []).corpus.texts == ["cœur\n\none", "sœur\n\ntwo"]

@@ -30,7 +30,7 @@ def test_names_that_differ_in_case_need_the_exact_spelling():
 
 
 def test_a_named_text_column_wins():
-    assert text_column(table(text=LONG, title="Card"), "TITLE") == "title"
+    assert text_columns(table(text=LONG, title="Card"), ["TITLE"]) == ["title"]
 
 
 @pytest.mark.parametrize(
@@ -46,13 +46,13 @@ def test_a_named_text_column_wins():
     ],
 )
 def test_the_evident_text_column(cells, expected):
-    assert text_column(table(**cells), None) == expected
+    assert text_column(table(**cells)) == expected
 
 
 @pytest.mark.parametrize("cells", [{"question": LONG, "answer": LONG}, {"a": "1", "b": "2"}])
 def test_without_an_evident_column_all_are_listed(cells):
     with pytest.raises(TextkinError, match=", ".join(f"'{name}'" for name in cells)):
-        text_column(table(**cells), None)
+        text_column(table(**cells))
 
 
 SUBJECTS = [f"Question about order {number}" for number in range(len(TEXTS))]

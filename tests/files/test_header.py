@@ -34,7 +34,13 @@ def test_the_second_header_row_names_what_the_first_leaves_blank(read):
 
 @pytest.mark.parametrize(
     "first",
-    [["99", "", "", "Nothing"], ["", "n/a", "-", TEXTS[0]], ["", "", "", TEXTS[0]], ["99", "today", "a lot", "No"]],
+    [
+        ["", "Don't know", "Don't know", "Nothing"],
+        ["99", "", "", "Nothing"],
+        ["", "n/a", "-", TEXTS[0]],
+        ["", "", "", TEXTS[0]],
+        ["99", "today", "a lot", "No"],
+    ],
 )
 def test_an_incomplete_first_answer_is_kept(read, first):
     assert as_rows(read("a.csv", delimited([NAMES, first, *ANSWERS]))) == [NAMES, first, *ANSWERS]

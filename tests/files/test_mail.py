@@ -62,3 +62,11 @@ def test_a_damaged_message_is_reported(read):
     table = read("a.eml", b"Content-Type: text/plain; charset=utf-8\n\ncaf\xe9 noir")
     assert table["text"][0] == "caf\ufffd noir"
     assert "first in row 1" in table.attrs["warnings"][0]
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"  \n"])
+def test_line_ends_do_not_break_encoded_text(read, line_end):
+    head, body = bytes(message("Päckchen " * 20 + "fehlt", cte="quoted-printable")).split(b"\n\n")
+    data = head + b"\n\n" + body.replace(b"\n", line_end)
+    data = data.replace(b"\n", b"\r") if line_end == b"\r" else data
+    assert read("a.eml", data)["text"][0] == "Päckchen " * 20 + "fehlt"

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import textkin
+from textkin.cli.parsing import Parser
 
 EPILOG = """examples:
   textkin cluster tickets.xlsx -o out
@@ -13,12 +14,13 @@ EPILOG = """examples:
   textkin predict out/model next-month.csv -o assigned.csv
 
 exit status: 0 done; 1 the system failed, as with a full disk; 2 bad input or options; 130 interrupted"""
-FILE_HELP = "CSV, TSV (also .gz), xlsx, JSON Lines, Parquet, one text a line, a folder of text files, or - for stdin"
+FILE_HELP = "CSV, TSV, xlsx, JSON, Parquet, .txt, .eml, .mbox (also .gz), a folder of texts or mail, or - for stdin"
+ENCODING_HELP = "the file's encoding, such as windows-1251, in place of the detected one"
 
 
 def parser() -> argparse.ArgumentParser:
     style: dict[str, Any] = {"epilog": EPILOG, "formatter_class": argparse.RawDescriptionHelpFormatter}
-    top = argparse.ArgumentParser(prog="textkin", description="Sorts unlabelled texts into named clusters.", **style)
+    top = Parser(prog="textkin", description="Sorts unlabelled texts into named clusters.", **style)
     top.add_argument("--version", action="version", version=f"textkin {textkin.__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
@@ -62,6 +64,7 @@ def parser() -> argparse.ArgumentParser:
     one = command(rename)
     one.add_argument("folder", type=Path, metavar="DIR", help="the folder of results, or a model's")
     one.add_argument("names", type=Path, nargs="?", metavar="NAMES.csv", help="by default DIR/clusters.csv")
+    one.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     one.add_argument("-q", "--quiet", action="store_true", help="print only warnings and errors")
 
     command(cache).add_argument("--clear", action="store_true", help="delete all vectors and converted encoders")
@@ -70,7 +73,14 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _shared_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--text-column", metavar="NAME", help="the column of texts, if it is not evident")
+    command.add_argument(
+        "--text-column",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="the column of texts, if it is not evident; repeat it to join several",
+    )
+    command.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     command.add_argument("--vectors", type=Path, metavar="FILE.npy", help="your own vectors, a row a text")
     command.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto", help="auto uses a GPU if it can")
     command.add_argument("--no-cache", action="store_true", help="keep no vectors of these texts for later runs")
@@ -81,18 +91,20 @@ def _shared_options(command: argparse.ArgumentParser) -> None:
 def cluster(given: argparse.Namespace) -> None:
     """Sort a file's texts into named clusters; write tables, a report and a model."""
     from textkin.cli.terminal import showing_progress, summarise
-    from textkin.files.decoding import decode
+    from textkin.files.reading import read_words
     from textkin.options import Options, parse_settings
     from textkin.outputs.source import Columns
     from textkin.pipeline.jobs import cluster_file
 
     values = {name: getattr(given, name) for name in ("encoder", "levels", "seed", "min_confidence", "device")}
     values |= {"n_clusters": given.clusters, "method": given.method.lower(), "cache": not given.no_cache}
-    values["stop_words"] = decode(given.stop_words.read_bytes()).split() if given.stop_words else []
+    values["stop_words"] = read_words(given.stop_words) if given.stop_words else []
     options = Options.parse(values | {"method_settings": parse_settings(given.set)}, "the options")
-    columns = Columns(given.text_column, given.label_column, given.by, given.date_format)
+    columns = Columns(tuple(given.text_column), given.label_column, given.by, given.date_format)
     with showing_progress(given.quiet):
-        record = cluster_file(given.file, given.output, options, columns, given.vectors, given.overwrite)
+        record = cluster_file(
+            given.file, given.output, options, columns, given.vectors, given.overwrite, given.encoding
+        )
     summarise(
         record, f"Open {given.output / 'report.html'}; the rows are in {given.output / 'clustered.csv'}.", given.quiet
     )
@@ -107,7 +119,14 @@ def predict(given: argparse.Namespace) -> None:
     options = Options(device=given.device, cache=not given.no_cache)
     with showing_progress(given.quiet):
         record = predict_file(
-            given.model, given.file, given.output, given.text_column, given.vectors, options, given.overwrite
+            given.model,
+            given.file,
+            given.output,
+            given.text_column,
+            given.vectors,
+            options,
+            given.overwrite,
+            given.encoding,
         )
     summarise(record, f"Wrote {given.output}.", given.quiet)
 
@@ -118,8 +137,8 @@ def rename(given: argparse.Namespace) -> None:
     from textkin.pipeline.renaming import rename_folder
 
     with showing_progress(given.quiet):
-        record = rename_folder(given.folder, given.names)
-    summarise({**record, "notes": (), "warnings": (), "evidence": None}, f"Updated {given.folder}.", given.quiet)
+        record = rename_folder(given.folder, given.names, given.encoding)
+    summarise({**record, "warnings": (), "evidence": None}, f"Updated {given.folder}.", given.quiet)
 
 
 def cache(given: argparse.Namespace) -> None:

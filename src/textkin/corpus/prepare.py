@@ -9,7 +9,7 @@ from textkin.corpus import formats
 from textkin.corpus.records import DatasetRecord, UserCorpus
 from textkin.corpus.store import Corpus
 from textkin.errors import TextkinError
-from textkin.files.columns import find_column, text_column
+from textkin.files.columns import describe_columns, find_column, joined_texts, text_columns
 from textkin.files.reading import read_table
 from textkin.text.collection import normalised
 
@@ -40,7 +40,7 @@ def _benchmark(record: DatasetRecord, paths: Sequence[Path]) -> Prepared:
     if record.format == "matrix":
         return _matrix(paths[0], record.classes)
     if record.format == "table":
-        texts, labels = _table(paths[0], "text", "label")
+        texts, labels = _table(paths[0], ["text"], "label")
     elif record.format == "folders_zip":
         texts, labels = formats.folders_zip(paths[0])
     else:
@@ -54,7 +54,7 @@ def _user_corpus(source: UserCorpus) -> Prepared:
         prepared = _matrix(source.path, source.n_clusters)
         distinct = len(prepared.corpus)
     else:
-        texts, labels = _table(source.path, source.text_column, source.label_column)
+        texts, labels = _table(source.path, source.text_columns, source.label_column, source.encoding)
         prepared = Prepared(Corpus(source.n_clusters or len(set(labels) - {""}), texts), labels)
         distinct = len(set(texts))
     wanted = prepared.corpus.n_clusters
@@ -72,13 +72,15 @@ def _matrix(path: Path, n_clusters: int | None) -> Prepared:
     return Prepared(Corpus(n_clusters or len(set(labels or ())), matrix=features), labels or [""] * features.shape[0])
 
 
-def _table(path: Path, text_name: str | None, label_name: str | None) -> tuple[list[str], list[str]]:
-    table = read_table(path, columns=[name for name in (text_name, label_name) if name])
-    for note in table.attrs.get("notes", ()):
+def _table(
+    path: Path, text_names: Sequence[str], label_name: str | None, encoding: str | None = None
+) -> tuple[list[str], list[str]]:
+    table = read_table(path, columns=[name for name in (*text_names, label_name) if name], encoding=encoding)
+    for note in (*table.attrs["notes"], *table.attrs["warnings"]):
         log.warning(note)
     label = find_column(table, label_name) if label_name else None
-    column = text_column(table.drop(columns=label) if label else table, text_name)
-    texts = table[column].map(normalised)
+    columns = text_columns(table.drop(columns=label) if label else table, text_names)
+    texts = joined_texts(table, columns).map(normalised)
     kept = texts != ""
-    log.info("Column '%s' has %d texts; %d blank ones are left out", column, kept.sum(), (~kept).sum())
+    log.info("%s There are %d; %d blank ones are left out", describe_columns(columns), kept.sum(), (~kept).sum())
     return texts[kept].tolist(), table[label][kept].str.strip().tolist() if label else [""] * int(kept.sum())

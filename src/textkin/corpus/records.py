@@ -3,9 +3,10 @@
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, PositiveInt, model_validator
 
 from textkin.errors import TextkinError
+from textkin.files.decoding import checked_encoding
 from textkin.settings import Settings
 
 
@@ -58,9 +59,11 @@ class DatasetRecord(Settings):
 
 class UserCorpus(Settings):
     path: Path
-    """A table, a text file, a folder of text files, or a feature matrix (`.mat`, `.npz`)."""
-    text_column: str | None = None
-    """May be left out where it is evident."""
+    """A table, a text file, a mailbox, a folder of texts, or a feature matrix (`.mat`, `.npz`)."""
+    text_column: str | list[str] | None = None
+    """May be left out where it is evident. Several, such as `[subject, body]`, are joined."""
+    encoding: Annotated[str, AfterValidator(checked_encoding)] | None = None
+    """The file's encoding, such as `windows-1251`, in place of the detected one."""
     label_column: str | None = None
     """True classes, used for scoring only."""
     n_clusters: Annotated[PositiveInt | None, BeforeValidator(lambda n: None if n == "auto" else n)] = None
@@ -69,6 +72,10 @@ class UserCorpus(Settings):
     """Among how many jobs the target `clusters` shares out embedding and assigning."""
     paper: Literal["documents", "short_texts"] = "documents"
     """The paper whose methods run on it and whose tables show it."""
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        return (self.text_column,) if isinstance(self.text_column, str) else tuple(self.text_column or ())
 
     @property
     def format(self) -> str:

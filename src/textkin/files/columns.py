@@ -64,13 +64,13 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     raise TextkinError(f"There is no column '{name}'{guess} The columns are {_listed(list(table.columns))}.")
 
 
-def text_columns(table: pd.DataFrame, names: Sequence[str] = ()) -> list[str]:
+def text_columns(table: pd.DataFrame, names: Sequence[str] = (), with_subject: bool = True) -> list[str]:
     """The named columns or, without names, the one that evidently holds the texts, after its subject if it has one."""
     if names:
         return list(dict.fromkeys(find_column(table, name) for name in names))
-    body, sample = text_column(table, None), _sample(table)
+    body, sample = text_column(table), _sample(table)
     subjects = [name for name in table.columns if name != body and _is_subject(sample[name], sample[body])]
-    return [*subjects, body] if len(subjects) == 1 else [body]
+    return [*subjects, body] if with_subject and len(subjects) == 1 else [body]
 
 
 def joined_texts(table: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
@@ -88,10 +88,8 @@ def describe_columns(columns: Sequence[str]) -> str:
     return f"Each text joins the columns {_listed(columns[:-1])} and '{columns[-1]}'."
 
 
-def text_column(table: pd.DataFrame, name: str | None) -> str:
-    """The named column or, without a name, the one that evidently holds the texts."""
-    if name is not None:
-        return find_column(table, name)
+def text_column(table: pd.DataFrame) -> str:
+    """The column that evidently holds the texts."""
     columns = list(table.columns)
     for evident in (columns, [column for column in columns if name_key(column) == "text"]):
         if len(evident) == 1:

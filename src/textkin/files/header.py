@@ -158,10 +158,11 @@ def _continues_header(row: Row, names: Row, columns: list[_Column]) -> bool:
         return False
     if any(cell and _letters(cell) == _letters(name) for cell, name, column in cells if cell not in column.values):
         return True
-    if any(_UNIT.fullmatch(cell) for cell, _ in typed) or sum(not _NO_VALUE.fullmatch(cell) for cell, _ in typed) > 1:
+    words = {cell for cell, column in typed if cell not in column.values and not _NO_VALUE.fullmatch(cell)}
+    if len(words) > 1 or any(_UNIT.fullmatch(cell) for cell, _ in typed):
         return True
     labels = [0 < _count_words(cell) <= 3 for cell, _, column in cells if column.prose]
-    return sum(column.complete for _, column in typed) > 1 and all(labels or [False])
+    return sum(column.complete and not cell for cell, column in typed) > 1 and all(labels or [False])
 
 
 def _letters(name: str) -> str:

@@ -18,7 +18,8 @@ from textkin.files.decoding import find_encoding
 
 COLUMNS = ("date", "from", "to", "subject", "text")
 
-_ENVELOPE = re.compile(rb"^From \S[^\n]*\d\d:\d\d[^\n]*\n(?=[!-9;-~]+:)", re.MULTILINE)
+_ENVELOPE = re.compile(rb"^From \S.{0,300}\d\d:\d\d.{0,50}\n(?=[!-9;-~]+:)", re.MULTILINE)
+_PADDED_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")  # servers may pad lines, which the standard library does not undo
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++\r?\n")
 _MAIL_HEADER = re.compile(rb"^(from|to|subject|date|message-id|received|mime-version):", re.IGNORECASE | re.MULTILINE)
@@ -50,6 +51,8 @@ def is_mail(data: bytes, suffix: str) -> bool:
 def read_mail(data: bytes, encoding: str | None) -> Iterator[Mail]:
     """Each message of a mailbox, or the single one. `encoding` serves for those that state none."""
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    if data.count(b"\r") > 2 * data.count(b"\n"):  # the line ends of old Macs
+        data = data.replace(b"\r", b"\n")
     if _ENVELOPE.match(data):
         yield from (_message(_QUOTED_FROM.sub(rb"\1", part), encoding) for part in _ENVELOPE.split(data)[1:])
     elif data:
@@ -66,6 +69,8 @@ def mail_warnings(mails: Sequence[Mail]) -> list[str]:
 
 def _message(data: bytes, encoding: str | None) -> Mail:
     """The usual headers and what the sender wrote, without attachments."""
+    if b"quoted-printable" in data.lower():
+        data = _PADDED_BREAK.sub(b"=", data)
     try:
         message = email.message_from_bytes(data, policy=_POLICY)
         parts = [part for kind in ("plain", "html") if (part := message.get_body((kind,))) is not None]

@@ -50,6 +50,14 @@ def read_table(
         raise TextkinError(f"Cannot read {source}: {error}") from error
 
 
+def read_words(path: Path) -> list[str]:
+    """Read a text file as a list of words."""
+    try:
+        return as_text(read_bytes(path), None)[0].split()
+    except TextkinError as error:
+        raise TextkinError(f"Cannot read {cell_text(path)}: {error}") from error
+
+
 def _read_data(data: bytes, suffix: str, wanted: Sequence[str], encoding: str | None, keep_empty: bool) -> pd.DataFrame:
     """Read the formats that settle their own encoding, told by their first bytes, or else decode the text."""
     if data.startswith(b"PK\x03\x04"):
@@ -67,6 +75,7 @@ def _read_data(data: bytes, suffix: str, wanted: Sequence[str], encoding: str | 
     text, taken = as_text(data, encoding)
     table = _read_text(text, suffix, wanted, keep_empty)
     table.attrs["notes"][:0] = encoding_notes({taken}, encoding, "the file")
+    table.attrs["encoding"] = "ascii" if data.isascii() and taken == "utf-8" else taken
     return table
 
 

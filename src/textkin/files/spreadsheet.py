@@ -23,6 +23,19 @@ def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
+def is_saved_as(original: str, cell: str, encoding: str) -> bool:
+    """Whether a spreadsheet saves a text as this cell, in an encoding that may lack some of its characters."""
+
+    def saved(character: str) -> str:
+        if character.encode(encoding, "ignore"):
+            return re.escape(character)
+        if "Ā" <= character <= "ɏ":  # Windows takes the nearest letter, such as l for ł
+            return "[?A-Za-z]"
+        return r"\?" * (len(character.encode("utf-16-le", "replace")) // 2)
+
+    return bool(re.fullmatch("".join(map(saved, original)), cell))
+
+
 def write_csv(path: Path, table: pd.DataFrame) -> None:
     """In UTF-8 with a byte order mark, without which Excel guesses another encoding."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:

@@ -1,5 +1,6 @@
 """The model: how texts are encoded, the function from a text to its theme, and the themes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -26,7 +27,8 @@ class Model:
     encoder: EncoderIdentity | None = None
     """None if it was fitted on words alone, or on the user's own vectors."""
     min_confidence: float = 0
-    text_column: str | None = None
+    text_columns: Sequence[str] = ()
+    """The columns of the file that it was fitted on, in which `predict` looks for the texts."""
 
     @property
     def own_vector_width(self) -> int:

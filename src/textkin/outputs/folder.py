@@ -11,7 +11,7 @@ import pandas as pd
 
 from textkin.describe.result import Result
 from textkin.encoders.cache import text_key
-from textkin.files.spreadsheet import write_csv
+from textkin.files.spreadsheet import excel_warnings, write_csv
 from textkin.hardware import processor, versions
 from textkin.model.saving import write_model
 from textkin.outputs.source import Source
@@ -38,11 +38,13 @@ def write_results(
     announce("Writing the results")
     facts, model = summarise(result, source), result.model
     rows, added = row_table(source, assignment_table(model, result.texts, result.found))
+    warnings = [*source.table.attrs.get("warnings", ()), *facts["warnings"], *excel_warnings(ROWS, rows)]
+    facts["warnings"] = list(dict.fromkeys(warnings))
     write_csv(folder / ROWS, rows)
     for name, table in ((CLUSTERS, cluster_table(result)), (LEVELS, level_table(result))):
         write_csv(folder / name, table.join((own_columns or {}).get(name, pd.DataFrame())).astype(object).fillna(""))
     (folder / REPORT).write_text(render_report(result, facts), encoding="utf-8")
-    write_model(folder / MODEL, replace(model, text_column=source.columns.text))
+    write_model(folder / MODEL, replace(model, text_columns=list(source.columns.text)))
     digests = np.frombuffer(b"".join(map(text_key, result.texts.distinct)), "V16")
     write_state(folder / ASSIGNMENTS, {"digests": digests, **result.found._asdict()})
     record = {"format": RECORD_FORMAT, **{key: facts[key] for key in facts if key not in ("confusion", "breakdown")}}

@@ -14,7 +14,7 @@ from textkin.encoders.cache import text_key
 from textkin.errors import TextkinError
 from textkin.files.columns import find_column, name_key
 from textkin.files.reading import read_table
-from textkin.files.spreadsheet import unescape
+from textkin.files.spreadsheet import is_saved_as, unescape
 from textkin.model.model import Model
 from textkin.model.saving import read_model
 from textkin.model.themes import Themes
@@ -35,12 +35,18 @@ class Stored:
     source: Source
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
+    def read(cls, folder: Path, encoding: str | None = None) -> Self:
         model, (title, columns, provenance) = read_model(folder / MODEL), _read_record(folder / RECORD)
-        table = read_table(folder / ROWS, columns=columns.added[:3]).rename(columns=unescape).map(unescape)
+        saved = read_table(folder / ROWS, columns=columns.added[:3], encoding=encoding, keep_empty=True)
+        table = saved.rename(columns=unescape).map(unescape)
         source = Source.of(title, table, columns.found_in(table))
         texts = source.texts()
         found = _recall(folder / ASSIGNMENTS, texts)
+        if not saved.attrs.get("encoding", "utf-8").startswith("utf"):  # "?" stands for what that encoding lacks
+            lossy = np.flatnonzero((found.leaves == BLANK) & ["?" in text for text in texts.distinct])
+            found.leaves[lossy], found.confidence[lossy] = _from_cells(
+                table.iloc[texts.first_rows[lossy]], columns, model
+            )
         if len(unknown := np.flatnonzero(found.leaves == BLANK)):
             if model.predictor and not model.own_vector_width:
                 options = provenance.options
@@ -53,12 +59,15 @@ class Stored:
         return cls(replace(model, themes=replace(model.themes, leaf_sizes=sizes)), texts, found, provenance, source)
 
 
-def read_names(path: Path, themes: Themes) -> tuple[dict[tuple[int, int], str], pd.DataFrame]:
+def read_names(
+    path: Path, themes: Themes, encoding: str | None = None
+) -> tuple[dict[tuple[int, int], str], pd.DataFrame]:
     """Read a table of clusters, or of all levels' themes.
 
     Returns the names that differ from the model's, by level and number, and the whole table with those as its index.
+    A name that only lost letters, when a spreadsheet saved it in a legacy encoding, does not differ.
     """
-    table = read_table(path, columns=ADDED[:2]).map(unescape)
+    table = read_table(path, columns=ADDED[:2], encoding=encoding).map(unescape)
     numbers, names = (table[find_column(table, name)].str.strip() for name in ADDED[:2])
     nested = {"level", "parent"} <= set(map(name_key, table.columns))
     levels = table[find_column(table, "level")].str.strip() if nested else str(themes.tree.main + 1)
@@ -67,7 +76,10 @@ def read_names(path: Path, themes: Themes) -> tuple[dict[tuple[int, int], str], 
         raise TextkinError(f"In {path}, '{wrong.iloc[0]}' is repeated or no cluster's number. Edit only the names.")
     table.index = pd.Index([tuple(map(int, key.split())) for key in keys], tupleize_cols=False)
     located = zip(table.index, map(themes.locate, table.index), names, strict=True)
-    return {key: name for key, (level, number), name in located if name != themes.names[level][number]}, table
+    saved_as = table.attrs.get("encoding", "utf-8")
+    return {
+        key: name for key, (level, n), name in located if not is_saved_as(themes.names[level][n], name, saved_as)
+    }, table
 
 
 def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
@@ -75,7 +87,9 @@ def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
         record = json.loads(path.read_bytes())
         if record["format"] <= RECORD_FORMAT:
             provenance = Provenance.model_validate({name: record[name] for name in Provenance.model_fields})
-            columns = Columns(**record["columns"] | {"added": tuple(record["columns"]["added"])})
+            text, added = record["columns"]["text"], record["columns"]["added"]
+            text = [text] if isinstance(text, str) else text  # format 1 had one text column
+            columns = Columns(**record["columns"] | {"text": tuple(text), "added": tuple(added)})
             return record["title"], columns, provenance
     except (ValueError, KeyError, TypeError):
         pass

@@ -8,7 +8,7 @@ import pandas as pd
 
 from textkin.describe.breakdowns import Grouping, grouping
 from textkin.errors import TextkinError
-from textkin.files.columns import find_column, text_column
+from textkin.files.columns import find_column, joined_texts, text_columns
 from textkin.text.collection import Texts
 
 ADDED = ("cluster", "cluster_name", "confidence")
@@ -18,20 +18,21 @@ ADDED = ("cluster", "cluster_name", "confidence")
 class Columns:
     """The names of the columns that play a part."""
 
-    text: str | None = None
+    text: tuple[str, ...] = ()
+    """Those whose cells, joined in this order, are a row's text."""
     label: str | None = None
     by: str | None = None
     date_format: str | None = None
     added: tuple[str, ...] = ()
     """Those of the table's columns that an earlier run of ours wrote, if it is a result that is reopened."""
 
-    def found_in(self, table: pd.DataFrame) -> Self:
-        """Spell the names as the table does, and choose the text column if need be."""
+    def found_in(self, table: pd.DataFrame, with_subject: bool = True) -> Self:
+        """Spell the names as the table does, and choose the text columns if need be."""
         label, by = (name and find_column(table, name) for name in (self.label, self.by))
         unlabelled = table.drop(columns=label) if label and not self.text and len(table.columns) > 1 else table
-        text = text_column(unlabelled, self.text)
-        if text == label:
-            raise TextkinError(f"'{text}' cannot hold both the texts and their labels. Name another column for one.")
+        text = tuple(text_columns(unlabelled, self.text, with_subject))
+        if label in text:
+            raise TextkinError(f"'{label}' cannot hold both the texts and their labels. Name another column for one.")
         return replace(self, text=text, label=label, by=by)
 
 
@@ -61,4 +62,4 @@ class Source:
         return [free([prefix + name])[0] for name in ours]
 
     def texts(self, vectors: Any = None) -> Texts:
-        return Texts.of(self.table[self.columns.text], vectors)
+        return Texts.of(joined_texts(self.table, self.columns.text), vectors)

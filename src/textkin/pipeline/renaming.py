@@ -25,29 +25,34 @@ def rename(before: Result | Stored, model: Model) -> Result:
     return describe_result(model, before.texts, before.found, provenance.model_copy(update={"notes": notes}))
 
 
-def rename_folder(path: Path, names_file: Path | None) -> dict[str, Any]:
-    """Rename the clusters of a folder of results, or of a model alone. Returns the new names and sizes."""
+def rename_folder(path: Path, names_file: Path | None, encoding: str | None = None) -> dict[str, Any]:
+    """Rename the clusters of a folder of results, or of a model alone. Returns the new names and sizes, and notes."""
     saved = model_folder(path).resolve()
     folder = saved.parent
     before = read_model(saved)
     whole = saved.name == MODEL and all((folder / name).exists() for name in (ROWS, RECORD))
     files = [folder / name for name in (CLUSTERS, LEVELS) if (folder / name).exists() and (whole or not names_file)]
     tables = {
-        file.name: read_names(file, before.themes) for file in files or ([] if names_file else [folder / CLUSTERS])
+        file.name: read_names(file, before.themes, encoding)
+        for file in files or ([] if names_file else [folder / CLUSTERS])
     }
     names = _agreed([edits for edits, _ in tables.values()])
-    names |= read_names(names_file, before.themes)[0] if names_file else {}
+    given = [read_names(names_file, before.themes, encoding)] if names_file else []
+    names |= given[0][0] if given else {}
+    notes = {
+        "notes": list(dict.fromkeys(note for _, table in (*tables.values(), *given) for note in table.attrs["notes"]))
+    }
     if not whole:
         model = before.renamed(names)
         with staged(folder, [saved.name], overwrite=True) as stage:
             write_model(stage / saved.name, model)
         sizes = model.themes.sizes(model.themes.tree.main)
-        return {"names": model.themes.cluster_names, "sizes": sizes, "rows": sum(sizes), "assigned": sum(sizes)}
+        return {"names": model.themes.cluster_names, "sizes": sizes, "rows": sum(sizes), "assigned": sum(sizes)} | notes
     with staged(folder, FILES, overwrite=True) as stage:
-        stored = Stored.read(folder)
+        stored = Stored.read(folder, encoding)
         result = rename(stored, stored.model.renamed(names))
         own = {name: _own_columns(name, table, before.themes, result) for name, (_, table) in tables.items()}
-        return write_results(stage, result, stored.source, own)
+        return write_results(stage, result, stored.source, own) | notes
 
 
 def _agreed(edits: list[dict[tuple[int, int], str]]) -> dict[tuple[int, int], str]:

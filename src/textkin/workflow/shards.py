@@ -56,7 +56,7 @@ def learned_count(learned: str) -> int:
 
 
 def _prepare(corpus: UserCorpus, kin: Kin, device: str, encoder: TextEncoder | None = None) -> tuple[Job, Source]:
-    source, notes = read_source(corpus.path, Columns(corpus.text_column, corpus.label_column))
+    source, notes = read_source(corpus.path, Columns(corpus.text_columns, corpus.label_column), corpus.encoding)
     values = {"n_clusters": corpus.n_clusters, "method_settings": kin.model_dump(mode="json"), "device": device}
     return Job.prepare(source.texts(), Options.parse(values | {"cache": False}, "the corpus"), notes, encoder), source
 
