@@ -37,14 +37,21 @@ class TrainingFailed(TextkinError):
 @contextmanager
 def loading_model(name: str, error_type: type[TextkinError] = TextkinError) -> Iterator[None]:
     """Word the model hub's many errors as one."""
-    from huggingface_hub.errors import HFValidationError
-
     try:
         yield
-    except (OSError, HFValidationError) as error:
+    except Exception as error:
+        from huggingface_hub.errors import HFValidationError
+
+        from textkin.network import diagnose
+
+        failure = diagnose(error)
+        if not failure and not isinstance(error, OSError | HFValidationError):
+            raise
+        cause = failure.cause if failure else getattr(error, "strerror", None)
+        remedy = "Try again" if failure and not failure.refused else "Check its name"
         raise error_type(
-            f"The model {name} could not be loaded. Check its name and the connection to the model hub, "
-            "or give a folder that holds it."
+            f"The model {name} could not be loaded{f': {cause}' if cause else ''}. "
+            f"{remedy}, or give a folder that holds it."
         ) from error
 
 

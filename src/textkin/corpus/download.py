@@ -1,7 +1,11 @@
-"""Fetching a file from its host or from a mirror, and checking it."""
+"""Fetching a file from its host or from a mirror, and checking it.
+
+pooch would not shorten this: it ignores `Retry-After`, and knows neither folders as mirrors nor Git's blob ids.
+"""
 
 import hashlib
 import logging
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,6 +13,7 @@ import requests
 
 from textkin.corpus.records import RemoteFile
 from textkin.errors import TextkinError
+from textkin.network import WebPage, diagnose, is_web_page, with_retries
 from textkin.storage import atomic
 
 log = logging.getLogger(__name__)
@@ -23,16 +28,23 @@ class Unreachable(TextkinError):
 def fetch(url: str, mirror: str | None) -> bytes:
     """The content of `url`. A mirror takes the place of the host and keeps the path."""
     source = mirror.rstrip("/") + urlsplit(url).path if mirror else url
-    log.info("Fetching %s", source)
+    shown = re.sub(r"//[^/]*@", "//", source)  # Without a password.
+    log.info("Fetching %s", shown)
     try:
         if urlsplit(source).scheme not in {"http", "https"}:
             return Path(source.removeprefix("file://")).read_bytes()
-        response = requests.get(source, timeout=(SECONDS_TO_CONNECT, SECONDS_OF_SILENCE))
-        response.raise_for_status()
-        return response.content
+        return with_retries(lambda: _get(source))
     except OSError as error:
-        cause = str(error).partition(" for url")[0] if isinstance(error, requests.HTTPError) else type(error).__name__
-        raise Unreachable(f"Cannot get {Path(url).name} from {source} ({cause}). {REMEDY}") from error
+        cause = failure.cause if (failure := diagnose(error)) else error.strerror or type(error).__name__
+        raise Unreachable(f"Cannot get {Path(url).name} from {shown}: {cause}. {REMEDY}") from error
+
+
+def _get(url: str) -> bytes:
+    response = requests.get(url, timeout=(SECONDS_TO_CONNECT, SECONDS_OF_SILENCE))
+    response.raise_for_status()
+    if is_web_page(response.content):
+        raise WebPage(url)
+    return response.content
 
 
 def verify(content: bytes, checksum: str, name: str) -> None:

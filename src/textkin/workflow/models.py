@@ -6,6 +6,7 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 from textkin.errors import TextkinError, loading_model
+from textkin.network import with_retries
 
 log = logging.getLogger(__name__)
 OTHER_FORMATS = ["onnx/*", "openvino/*", "coreml/*", "*.onnx", "*.h5", "*.msgpack", "*.ot", "*.tflite"]
@@ -17,9 +18,9 @@ def fetch_model(name: str, optional: bool) -> None:
         return
     try:
         with loading_model(name):
-            folder = Path(snapshot_download(name, ignore_patterns=[*OTHER_FORMATS, "*.bin"]))
+            folder = Path(with_retries(lambda: snapshot_download(name, ignore_patterns=[*OTHER_FORMATS, "*.bin"])))
             if not any(folder.glob("*.safetensors")):
-                snapshot_download(name, ignore_patterns=OTHER_FORMATS)
+                with_retries(lambda: snapshot_download(name, ignore_patterns=OTHER_FORMATS))
     except TextkinError as error:
         if not optional:
             raise
