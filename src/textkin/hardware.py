@@ -13,7 +13,7 @@ import textkin
 
 LIBRARIES = (
     *("numpy", "scipy", "scikit-learn", "onnxruntime", "tokenizers", "icu4py"),
-    *("torch", "transformers", "sentence-transformers", "nlpaug", "gensim"),
+    *("torch", "transformers", "sentence-transformers", "nlpaug"),
 )
 INSTRUCTIONS = ("avx2", "avx512f", "avx512_vnni", "avx512_bf16", "amx_bf16")
 

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
+import scipy.sparse as sp
 from pydantic import PositiveInt
 
 from textkin.errors import TextkinError
 from textkin.features.base import Feature, Inputs
 from textkin.text.words import PAPERS_WORD, split_words
+from textkin.vectors import unit
 
 
 def word_ids(texts: Sequence[str]) -> list[list[int]]:
@@ -22,21 +25,43 @@ def word_ids(texts: Sequence[str]) -> list[list[int]]:
 
 
 class WordVectors(Feature):
-    """Skip-gram vectors, a row for each id of `word_ids`. Row 0, for padding, is zero."""
+    """Unit vectors, a row for each id of `word_ids`. Row 0, for padding, is zero, as is a word with no neighbours.
+
+    They factorise the words' positive pointwise mutual information, which skip-gram does implicitly (Levy and
+    Goldberg, 2014).
+    """
 
     stage = "terms"
     width: PositiveInt = 48
     window: PositiveInt = 10
     epochs: PositiveInt = 30
+    """The passes of the randomised SVD."""
 
     def compute(self, inputs: Inputs) -> np.ndarray:
-        from gensim.models import Word2Vec
+        from sklearn.utils.extmath import randomized_svd
 
-        sentences = word_ids(inputs.texts)
-        # One worker, because several would make the result depend on their timing.
-        model = Word2Vec(
-            sentences, vector_size=self.width, window=self.window, epochs=self.epochs, sg=1, min_count=1, workers=1
-        )
-        vectors = np.zeros((len(model.wv) + 1, self.width), np.float32)
-        vectors[model.wv.index_to_key] = model.wv.vectors
+        information = positive_pmi(cooccurrences(word_ids(inputs.texts), self.window))
+        left, values, _ = randomized_svd(information, self.width, n_iter=self.epochs, random_state=0)
+        vectors = np.zeros((len(left), self.width), np.float32)
+        vectors[:, : len(values)] = unit(left * np.sqrt(values)) * (information.sum(axis=1) > 0)[:, None]
         return vectors
+
+
+def cooccurrences(sentences: Sequence[Sequence[int]], window: int) -> sp.coo_array:
+    """Count how often two words are near each other. As in skip-gram, distance d counts (window + 1 − d) / window."""
+    ids = np.fromiter(chain.from_iterable(sentences), int)
+    owners = np.repeat(np.arange(len(sentences)), [len(sentence) for sentence in sentences])
+    counts = sp.csr_array((ids.max() + 1,) * 2)
+    for distance in range(1, window + 1):
+        starts = np.flatnonzero(owners[distance:] == owners[:-distance])
+        weights = np.full(len(starts), (window + 1 - distance) / window)
+        counts += sp.csr_array((weights, (ids[starts], ids[starts + distance])), shape=counts.shape)
+    return (counts + counts.T).tocoo()
+
+
+def positive_pmi(counts: sp.coo_array) -> sp.csr_array:
+    """max(0, log P(context | word) / P(context)), with the contexts' counts raised to 0.75, as in skip-gram."""
+    totals = counts.sum(axis=1)
+    smoothed = totals**0.75
+    ratios = counts.data / totals[counts.row] * smoothed.sum() / smoothed[counts.col]
+    return sp.csr_array((np.log(ratios).clip(0), counts.coords), shape=counts.shape)

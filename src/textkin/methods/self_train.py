@@ -44,7 +44,7 @@ class SelfTrain(Autoencoding, SelfTraining):
         return [self.word_vectors]
 
     def caveats(self) -> list[str]:
-        return ["word vectors trained on the dataset alone"]
+        return ["word vectors from the dataset alone, by SVD in place of skip-gram"]
 
     def fit(self, inputs: Inputs, run: Run) -> Clustering:
         import torch

@@ -32,7 +32,7 @@ class Stc2(NeuralMethod, TermMethod):
         return [self.tfidf, self.graph, self.word_vectors]
 
     def caveats(self) -> list[str]:
-        return ["word vectors trained on the dataset alone"]
+        return ["word vectors from the dataset alone, by SVD in place of skip-gram"]
 
     def fit(self, inputs: Inputs, run: Run) -> Clustering:
         from textkin.methods.stc2.training import fit
