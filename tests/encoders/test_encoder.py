@@ -1,6 +1,8 @@
+import json
 import shutil
 import sqlite3
 import stat
+import sys
 
 import numpy as np
 import pytest
@@ -10,8 +12,10 @@ from sentence_transformers.sentence_transformer.modules import Pooling, Transfor
 from tests import miniature
 from tests.corpora import COMMON, THEMES, themed_texts
 from textkin.encoders import cache
+from textkin.encoders import encoder as encoding
 from textkin.encoders.batches import equal_length_batches
-from textkin.encoders.choice import SMALL_ENCODER
+from textkin.encoders.choice import SMALL_ENCODER, EncoderIdentity, usual_prefix
+from textkin.encoders.conversion import Conversion
 from textkin.encoders.encoder import TextEncoder
 from textkin.encoders.lazy import LazyVectors
 from textkin.encoders.openings import telling, window_count
@@ -41,6 +45,104 @@ def test_a_model_that_pools_its_first_token(tiny_bert, tmp_path):
     encoder = TextEncoder.named(str(tmp_path), "float32", device="cpu")
     assert encoder.source.pooling == "cls"
     np.testing.assert_allclose(vectors(encoder, TEXTS), model.encode(TEXTS, normalize_embeddings=True), atol=1e-3)
+
+
+def saved_with(source, folder, include_prompt=True, **settings):
+    transformer = Transformer(str(source))
+    pooling = Pooling(32, "mean", include_prompt=include_prompt)
+    SentenceTransformer(modules=[transformer, pooling], device="cpu", **settings).save(str(folder))
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("family", "include_prompt"), [("bert", True), ("roberta", True), ("electra", True), ("bert", False)]
+)
+def test_a_models_prompt_and_width_are_honoured(family, include_prompt, tmp_path):
+    base = getattr(miniature, f"save_{family}")(tmp_path / "base", TEXTS if family == "roberta" else WORDS)
+    settings = {"prompts": {"topic": "piano apple: "}, "default_prompt_name": "topic", "truncate_dim": 20}
+    folder = saved_with(base, tmp_path / "model", include_prompt, **settings)
+    model = SentenceTransformer(folder, device="cpu")
+    for prefix, prompt in [("auto", None), ("apple ", "apple "), ("", "")]:
+        expected = model.encode(TEXTS, prompt=prompt, normalize_embeddings=True)
+        found = vectors(TextEncoder.named(folder, "float32", device="cpu", prefix=prefix), TEXTS)
+        np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("lower", [True, False])
+def test_the_tokenizers_settings_overrule_its_file_on_letter_case(lower, tiny_bert, tmp_path):
+    folder, texts = shutil.copytree(tiny_bert, tmp_path / "model"), [text.title() for text in TEXTS]
+    tokenizer, settings = (json.loads((folder / f"tokenizer{end}.json").read_text()) for end in ("", "_config"))
+    tokenizer["normalizer"]["lowercase"] = not lower
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    (folder / "tokenizer_config.json").write_text(json.dumps(settings | {"do_lower_case": lower}))
+    expected = SentenceTransformer(str(folder), device="cpu").encode(texts, normalize_embeddings=True)
+    np.testing.assert_allclose(
+        vectors(TextEncoder.named(str(folder), "float32", device="cpu"), texts), expected, atol=1e-3
+    )
+
+
+def test_a_model_saved_without_a_prompt_goes_on_without_it(tiny_bert, tmp_path):
+    folder = saved_with(tiny_bert, tmp_path, prompts={"a": "piano "}, default_prompt_name="a", truncate_dim=20)
+    new = TextEncoder.named(folder, "int8", device="cpu")
+    old = EncoderIdentity(**new.identity.model_dump(include={"name", "revision", "precision", "windows"}))
+    vectors(new, TEXTS, cached=True)
+    plain = vectors(TextEncoder.named(tiny_bert, "int8", device="cpu"), TEXTS)
+    np.testing.assert_array_equal(vectors(TextEncoder(old), TEXTS, cached=True), plain)
+
+
+def test_every_window_opens_with_the_prefix(tiny_bert):
+    windower = TextEncoder.named(tiny_bert, device="cpu", prefix="piano: ").windower
+    first, second = map(windower.tokenizer.decode, windower(["apple " * 500]).contents)
+    assert first == second == "piano : " + " ".join(["apple"] * (miniature.MAX_TOKENS - 6))
+    with pytest.raises(TextkinError, match="Shorten it"):
+        TextEncoder.named(tiny_bert, device="cpu", prefix="piano " * 40).embed(TEXTS)
+
+
+def test_the_e5_family_has_its_prefix():
+    family = "intfloat/e5-small-v2", "intfloat/multilingual-e5-large", "/models/E5-base"
+    others = SMALL_ENCODER, "intfloat/multilingual-e5-large-instruct", "/e5-small/mine", "vae5-base"
+    assert {*map(usual_prefix, family)} == {"query: "} and {*map(usual_prefix, others)} == {None}
+
+
+def test_a_model_that_bytes_would_distort_runs_in_float32(tiny_bert, tmp_path):
+    model = SentenceTransformer(tiny_bert, device="cpu")
+    model.transformers_model.embeddings.LayerNorm.bias.data[3] = 300  # An outlier, as RoBERTa has.
+    for weights in model.transformers_model.encoder.parameters():
+        weights.data *= 10 if weights.ndim == 2 else 1
+    model.save(str(tmp_path))
+    chosen = [TextEncoder.named(name, device="cpu").identity.precision for name in (tiny_bert, str(tmp_path))]
+    assert chosen == ["int8", "float32"]
+
+
+def test_a_gpu_without_sentence_transformers_leaves_the_work_to_the_cpu(tiny_bert, monkeypatch):
+    expected = vectors(TextEncoder.named(tiny_bert, device="cpu"), TEXTS)
+    monkeypatch.setattr(encoding, "has_usable_gpu", lambda: True)
+    assert TextEncoder.named(tiny_bert).identity.precision == "float32"
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    np.testing.assert_array_equal(vectors(TextEncoder.named(tiny_bert), TEXTS), expected)
+
+
+@pytest.mark.parametrize("file", ["graph.onnx", "words.npy", "checks.npz"])
+@pytest.mark.parametrize("damage", ["zeroed", "cut short", "emptied", "deleted"])
+def test_a_damaged_conversion_is_made_again_before_it_is_used(file, damage, tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTKIN_CACHE", str(tmp_path))
+    encoder = TextEncoder.named(tiny_bert, device="cpu")
+    expected, path = vectors(encoder, TEXTS), Conversion(encoder.source, "int8").folder / file
+    sound = path.read_bytes()
+    third = len(sound) // 3
+    path.unlink()
+    if damage != "deleted":
+        zeroed = sound[:third] + bytes(third) + sound[2 * third :]
+        path.write_bytes({"zeroed": zeroed, "cut short": sound[:third], "emptied": b""}[damage])
+    np.testing.assert_array_equal(vectors(TextEncoder.named(tiny_bert, device="cpu"), TEXTS), expected)
+    assert file == "checks.npz" or path.read_bytes() == sound
+
+
+def test_another_version_of_the_graph_shares_no_vectors(tiny_bert, monkeypatch):
+    encoder = TextEncoder.named(tiny_bert, device="cpu")
+    vectors(encoder, TEXTS, cached=True)
+    monkeypatch.setattr(cache, "GRAPH_VERSION", 2)
+    assert cache.VectorCache(encoder.identity).get(TEXTS[:1]) == [None]
 
 
 @pytest.mark.parametrize("precision", ["int8", "quick"])

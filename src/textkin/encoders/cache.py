@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from textkin.encoders.choice import EncoderIdentity
+from textkin.encoders.choice import GRAPH_VERSION, EncoderIdentity
 from textkin.errors import TextkinError
 from textkin.hardware import cache_folder
 from textkin.settings import digest
@@ -46,7 +46,8 @@ class VectorCache:
     """Holds a digest of each text, never the text. Only its owner can read it."""
 
     def __init__(self, identity: EncoderIdentity) -> None:
-        self.path = vector_folder() / f"{digest(identity.model_dump(exclude={'name'}))}.sqlite"
+        key = [GRAPH_VERSION, identity.model_dump(exclude={"name"}, exclude_none=True)]
+        self.path = vector_folder() / f"{digest(key)}.sqlite"
 
     def get(self, texts: Sequence[str]) -> list[tuple[bytes, int] | None]:
         """Each text's vector and whether it was only partly read, if known."""
@@ -63,13 +64,20 @@ class VectorCache:
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        try:
+        with using_cache(self.path):
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB, partly INTEGER)")
                 yield database
-        except (sqlite3.Error, OSError) as error:
-            raise TextkinError(
-                f"The cache {self.path} cannot be used: {error}. Empty it with `textkin cache --clear`, "
-                "or set TEXTKIN_CACHE to another folder."
-            ) from error
+
+
+@contextmanager
+def using_cache(path: Path) -> Iterator[None]:
+    """Word the errors of a cache that is damaged, full or read-only."""
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise TextkinError(
+            f"The cache {path} cannot be used: {error}. Empty it with `textkin cache --clear`, "
+            "or set TEXTKIN_CACHE to another folder."
+        ) from error

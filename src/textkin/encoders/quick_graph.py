@@ -27,7 +27,7 @@ def channel_peaks(model: Transformer, windower: Windower) -> np.ndarray:
 
     They are rounded up coarsely, so that processors which round differently still agree on them.
     """
-    words, prose = model.arrays["embeddings.word_embeddings.weight"], windower([PROBE]).contents[0][1:-1]
+    words, prose = model.words, windower([PROBE]).contents[0][1:-1]
     session, peaks = open_session(Graph(model, int8=False).build(inner=True).SerializeToString()), np.float32(1e-6)
     for probe, length in enumerate([1, 2, 3, 5, 8, 12, 20, 40, 100] * 8):
         places = 131 * probe + np.arange(min(length, windower.room))

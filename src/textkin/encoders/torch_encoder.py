@@ -17,6 +17,7 @@ from textkin.encoders.batches import equal_length_batches
 from textkin.encoders.tokens import Tokens, tokenise
 from textkin.errors import NotAvailable, loading_model
 from textkin.hardware import TorchPrecision
+from textkin.network import with_retries
 from textkin.progress import reporting
 from textkin.vectors import distinct
 
@@ -31,6 +32,7 @@ class TorchEncoder(nn.Module):
         super().__init__()
         with loading_model(name):
             self.model = SentenceTransformer(name, device=str(device), revision=revision).float()
+            self.model = with_retries(lambda: SentenceTransformer(name, device=str(device), revision=revision))
         self.width = cast(int, self.model.get_embedding_dimension())
 
     @classmethod
@@ -104,10 +106,10 @@ class TorchEncoder(nn.Module):
 
         return self._in_batches(np.array([len(ids) for ids in windows]), batch)
 
-    def of_texts(self, windows: list[str]) -> np.ndarray:
+    def of_texts(self, windows: list[str], prompt: str | None = None) -> np.ndarray:
         """Let the model tokenise and embed texts: on a CPU singly, or their rounding would depend on the padding."""
         size = 1 if self.model.device.type == "cpu" else 256
-        return np.asarray(self.model.encode(windows, batch_size=size, show_progress_bar=False))
+        return np.asarray(self.model.encode(windows, prompt=prompt, batch_size=size, show_progress_bar=False))
 
     @torch.no_grad()
     def _in_batches(

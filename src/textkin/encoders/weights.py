@@ -34,13 +34,15 @@ RENAMED: dict[str, dict[str, str]] = {
 FIRST_POSITION = {"roberta": 2, "xlm-roberta": 2, "mpnet": 2}
 
 
-def convertible(source: Source) -> bool:
+def convertible(source: Source, prefix: str | None = None) -> bool:
+    """Whether the model has an ONNX form that computes what sentence-transformers does."""
     config = source.read("config.json")
     return (
         config.get("model_type") in RENAMED
         and config.get("hidden_act", config.get("activation")) == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
         and source.pooling is not None
+        and (not prefix or source.pooling_settings.get("include_prompt", True))
         and all((source.folder / name).exists() for name in (WEIGHTS, "tokenizer.json"))
     )
 
@@ -56,13 +58,17 @@ class Transformer:
     attention_bias: np.ndarray | None
     """MPNet's 1×heads×L×L bias by distance, for the longest input."""
 
+    @property
+    def words(self) -> np.ndarray:
+        return self.arrays["embeddings.word_embeddings.weight"]
+
 
 def load_transformer(source: Source) -> Transformer:
     from safetensors.numpy import load_file
 
     config, arrays = source.read("config.json"), {}
     family = config["model_type"]
-    for name, array in load_file(source.folder / WEIGHTS).items():
+    for name, array in load_file(source.verified_weights()).items():
         for theirs, ours in (RENAMED[family] | {".gamma": ".weight", ".beta": ".bias"}).items():
             name = name.replace(theirs, ours)
         arrays[re.sub(r"^(bert|roberta|mpnet|distilbert)\.", "", name)] = array.astype(np.float32, copy=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from textkin.text.languages import FOREIGN_SHARE, Language
+from textkin.text.languages import STRAY_SHARE, Language
 
 # The usual English lists hold words such as "bill", "interest", "computer" and "problem", which do name themes.
 _ENGLISH = """
@@ -26,7 +26,7 @@ ENGLISH = frozenset(_ENGLISH.split())
 
 def stop_words(found: Sequence[Language]) -> frozenset[str]:
     """Those of English and of every other language that is more than a stray guess."""
-    codes = [language.code for language in found if language.code != "en" and language.share >= FOREIGN_SHARE]
+    codes = [language.code for language in found if language.code != "en" and language.share >= STRAY_SHARE]
     if not codes:
         return ENGLISH
     import stopwordsiso
