@@ -13,6 +13,9 @@ from textkin.features.base import Feature, Inputs
 from textkin.text.words import PAPERS_WORD, split_words
 from textkin.vectors import unit
 
+LENGTH = 2.5
+"""About that of skip-gram's vectors, for which the networks' learning rates were set."""
+
 
 def word_ids(texts: Sequence[str]) -> list[list[int]]:
     """Lower-cased words, numbered from 1 in order of falling frequency."""
@@ -25,7 +28,7 @@ def word_ids(texts: Sequence[str]) -> list[list[int]]:
 
 
 class WordVectors(Feature):
-    """Unit vectors, a row for each id of `word_ids`. Row 0, for padding, is zero, as is a word with no neighbours.
+    """Vectors of one length, a row for each id of `word_ids`. Row 0, for padding, is zero, as is a word with no neighbours.
 
     They factorise the words' positive pointwise mutual information, which skip-gram does implicitly (Levy and
     Goldberg, 2014).
@@ -44,7 +47,7 @@ class WordVectors(Feature):
         left, values, _ = randomized_svd(information, self.width, n_iter=self.epochs, random_state=0)
         vectors = np.zeros((len(left), self.width), np.float32)
         vectors[:, : len(values)] = unit(left * np.sqrt(values)) * (information.sum(axis=1) > 0)[:, None]
-        return vectors
+        return LENGTH * vectors
 
 
 def cooccurrences(sentences: Sequence[Sequence[int]], window: int) -> sp.coo_array:
