@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
@@ -14,6 +15,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from textkin.describe.result import Result
+from textkin.encoders.own import OwnEncoder
 from textkin.errors import TextkinError
 from textkin.files.destination import staged
 from textkin.model.model import Model
@@ -44,6 +46,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         levels: The most levels of themes, from 1 to 4.
         method: Any registered method. Only "kin" can assign new texts.
         encoder: A sentence-transformers model's name or folder; "auto" to choose by language; "none" for words alone.
+            Or a `SentenceTransformer`, or a function from a list of texts to a matrix.
         random_state: The seed of every random step.
         min_confidence: Texts below it get the label −1.
         stop_words: Words to keep out of names and keywords, besides those of the texts' languages.
@@ -72,7 +75,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         *,
         levels: int = 4,
         method: str = "kin",
-        encoder: str | Path = "auto",
+        encoder: Any = "auto",
         random_state: int | np.random.RandomState | None = 0,
         min_confidence: float = 0.0,
         stop_words: Sequence[str] | None = None,
@@ -93,12 +96,13 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
         """Find the clusters of the texts `X`. `y` is ignored."""
-        values = {name: value for name, value in self.get_params().items() if value is not None}
+        values = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
         seed = values.pop("random_state", None)
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = check_random_state(seed).randint(2**31)
-        options = Options.parse(values | {"seed": seed, "encoder": str(self.encoder)}, "TextClusterer")
-        self._adopt(cluster(Texts.of(X, vectors), options))
+        own = None if isinstance(self.encoder, str | PathLike) else OwnEncoder.of(self.encoder)
+        values |= {"seed": seed, "encoder": "auto" if own else str(self.encoder)}
+        self._adopt(cluster(Texts.of(X, vectors), Options.parse(values, "TextClusterer"), encoder=own))
         for warning in self._fitted_here().provenance.warnings:
             log.warning(warning)
         return self
@@ -142,10 +146,16 @@ class TextClusterer(ClusterMixin, BaseEstimator):
             write_model(stage / path.name, self.model_)
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        """Read a saved model. It can predict, assign and be renamed, but has no `labels_`."""
+    def load(cls, path: str | Path, *, encoder: Any = None) -> Self:
+        """Read a saved model. It can predict, assign and be renamed, but has no `labels_`.
+
+        One that was fitted with a function or object as its `encoder` needs that again to predict.
+        """
         model = read_model(Path(path))
-        encoder = model.encoder.name if model.encoder else "none" if model.predictor else "auto"
+        if encoder is not None:
+            model = model.with_own_encoder(encoder)
+        elif not isinstance(model.encoder, OwnEncoder):
+            encoder = model.encoder.name if model.encoder else "none" if model.predictor else "auto"
         loaded = cls(
             len(model.themes.cluster_names), method=model.method, encoder=encoder, min_confidence=model.min_confidence
         )

@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from tests.samples import CHINESE, FRENCH, GERMAN, tickets
+from textkin import TextClusterer
 from textkin.encoders.choice import MULTILINGUAL_ENCODER, SMALL_ENCODER, encoder_name, language_warning, words_divide
 from textkin.text.languages import languages, listing
 from textkin.text.stop_words import stop_words
@@ -75,3 +78,11 @@ def test_words_are_set_aside_only_where_they_would_divide_the_languages():
 def test_stop_words_follow_the_languages_and_spare_themes():
     assert {"und", "the"} <= stop_words(languages(GERMAN))
     assert not {"die", "bill", "interest", "problem"} & stop_words(languages(tickets()["text"].tolist()))
+
+
+@pytest.mark.downloads
+def test_themes_cross_languages_by_default():
+    fitted = TextClusterer(3).fit(GERMAN + FRENCH + CHINESE)
+    themes = np.concatenate([np.repeat(range(3), len(texts) // 3) for texts in (GERMAN, FRENCH, CHINESE)])
+    assert adjusted_rand_score(themes, fitted.labels_) > 0.8
+    assert any("cross languages" in note for note in fitted.notes_)

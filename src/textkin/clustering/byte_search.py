@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from textkin.encoders.cache import encoder_folder
+from textkin.encoders.cache import encoder_folder, using_cache
 from textkin.encoders.session import open_session
 from textkin.parallel import in_parallel
 from textkin.settings import digest
-from textkin.storage import atomic
+from textkin.storage import read_bundle, write_bundle
 from textkin.vectors import LARGEST_WEIGHT, lengths, quantise, top_k
 
 LAYERS, BLOCK_ROWS = 16, 128
@@ -58,10 +58,13 @@ def _as_columns(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 @cache
 def _session() -> Any:
     """Load the product's graph. It is compiled once and cached, as importing onnx takes longer than most searches."""
-    path = encoder_folder() / f"products-{digest(GRAPH)}.onnx"
-    if not path.exists():
+    path = encoder_folder() / f"products-{digest(GRAPH)}.npz"  # A zip file checks itself.
+    try:
+        graph = read_bundle(path)[1]["graph"]
+    except Exception:  # It is missing or damaged.
         from onnx.parser import parse_model
 
-        with atomic(path) as scratch:
-            scratch.write_bytes(parse_model(GRAPH).SerializeToString())
-    return open_session(path)
+        graph = np.frombuffer(parse_model(GRAPH).SerializeToString(), np.uint8)
+        with using_cache(path):
+            write_bundle(path, None, {"graph": graph})
+    return open_session(graph.tobytes())

@@ -1,7 +1,4 @@
-"""Fetching a file from its host or from a mirror, and checking it.
-
-pooch would not shorten this: it ignores `Retry-After`, and knows neither folders as mirrors nor Git's blob ids.
-"""
+"""Fetching a file from its host or from a mirror, and checking it."""
 
 import hashlib
 import logging

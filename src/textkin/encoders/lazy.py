@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from textkin.encoders.encoder import TextEncoder
+from textkin.encoders.protocol import Encoder
 
 
 @dataclass
 class LazyVectors:
     """Stands for a matrix with a row for each text, and embeds the rows when they are read."""
 
-    encoder: TextEncoder | None
+    encoder: Encoder | None
     """Without one the vectors have no width."""
     texts: Sequence[str]
     cached: bool = False

@@ -34,7 +34,7 @@ class OwnEncoder(Settings):
     def of(cls, code: Any) -> Self:
         if not callable(getattr(code, "encode", code)) or isinstance(code, type):
             raise TextkinError(
-                f"The encoder is a {type(code).__name__}. Give a model's name or folder, a SentenceTransformer, "
+                f"The encoder is of type {type(code).__name__}. Give a model's name or folder, a SentenceTransformer, "
                 "or a function from a list of texts to a matrix."
             )
         name = getattr(code, "__name__", type(code).__name__)

@@ -31,8 +31,7 @@ class TorchEncoder(nn.Module):
     def __init__(self, name: str, device: torch.device, revision: str | None = None) -> None:
         super().__init__()
         with loading_model(name):
-            self.model = SentenceTransformer(name, device=str(device), revision=revision).float()
-            self.model = with_retries(lambda: SentenceTransformer(name, device=str(device), revision=revision))
+            self.model = with_retries(lambda: SentenceTransformer(name, device=str(device), revision=revision)).float()
         self.width = cast(int, self.model.get_embedding_dimension())
 
     @classmethod

@@ -20,6 +20,7 @@ class SentenceVectors(Feature):
     encoder: str = AUTO
     precision: Literal["auto", Precision] = "auto"
     windows: PositiveInt | Literal["auto"] = "auto"
+    prefix: str = AUTO
 
     def models(self) -> list[str]:
         return [SMALL_ENCODER, MULTILINGUAL_ENCODER] if self.encoder == AUTO else [full_name(self.encoder)]
@@ -30,7 +31,8 @@ class SentenceVectors(Feature):
         from textkin.encoders.openings import window_count
 
         name = encoder_name(self.encoder, texts.languages)
-        return TextEncoder.named(name, self.precision, window_count(self.windows, name, texts.distinct), device)
+        windows = window_count(self.windows, name, texts.distinct)
+        return TextEncoder.named(name, self.precision, windows, device, self.prefix)
 
     def compute(self, inputs: Inputs) -> np.ndarray:
         texts = inputs.collection

@@ -28,7 +28,7 @@ def word_ids(texts: Sequence[str]) -> list[list[int]]:
 
 
 class WordVectors(Feature):
-    """Vectors of one length, a row for each id of `word_ids`. Row 0, for padding, is zero, as is a word with no neighbours.
+    """Vectors of one length, a row for each id of `word_ids`. Row 0, for padding, is zero, as is a lone word.
 
     They factorise the words' positive pointwise mutual information, which skip-gram does implicitly (Levy and
     Goldberg, 2014).

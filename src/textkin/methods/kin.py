@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from textkin.clustering.kin import Fitted, TrainingSample, fill_empty_clusters
 from textkin.clustering.predictor import Assignment, Predictor, Step, Tree
-from textkin.encoders.choice import AUTO, NONE, Precision
+from textkin.encoders.choice import AUTO, NONE, Precision, encoder_name, words_divide
 from textkin.errors import Remarks
 from textkin.features.base import Feature, Inputs
 from textkin.features.sentence_vectors import SentenceVectors
@@ -26,13 +26,15 @@ class Kin(Method):
     encoder: str = AUTO
     """A sentence-transformers model's name or folder; `auto` to choose by language; `none` for words alone."""
     precision: Literal["auto", Precision] = "auto"
-    """The encoder's. `auto` is float32 on a GPU; on a CPU it is `quick` for all-MiniLM-L6-v2, and else int8."""
+    """The encoder's. `auto` is float32 on a GPU, and else [the fastest that keeps the vectors](kin.md#the-method)."""
     windows: PositiveInt | Literal["auto"] = "auto"
     """How many stretches of 128 tokens the encoder reads of a long text. `auto` is two, or one if that will do."""
+    prefix: str = AUTO
+    """What the encoder reads before each text. `auto` is the model's default prompt, or `query: ` for the e5 family."""
     sample: int = Field(default=20_000, ge=100)
     """The most distinct texts to learn from, or 30 a cluster if that is more. All are assigned."""
-    words: bool = True
-    """Whether the texts' words count beside their vectors."""
+    words: bool | Literal["auto"] = "auto"
+    """Whether the texts' words count beside their vectors. With `auto` they do, unless the file mixes languages."""
     sharpen: bool = True
     """Whether to stretch the directions that neighbours share."""
     shapes: tuple[Literal["even", "uneven"], ...] = Field(default=("even", "uneven"), min_length=1)
@@ -48,7 +50,7 @@ class Kin(Method):
     def sentence_vectors(self) -> SentenceVectors | None:
         if self.encoder == NONE:
             return None
-        return SentenceVectors(encoder=self.encoder, precision=self.precision, windows=self.windows)
+        return SentenceVectors(encoder=self.encoder, precision=self.precision, windows=self.windows, prefix=self.prefix)
 
     def needs(self) -> list[Feature]:
         return [self.sentence_vectors] if self.sentence_vectors else []
@@ -58,7 +60,13 @@ class Kin(Method):
         return self.complete(fitted, fitted.predictor(inputs.collection.distinct, self._vectors(inputs)), inputs)
 
     def training_sample(self, texts: Texts, vectors: Rows, run: Run) -> TrainingSample:
-        return TrainingSample(texts, vectors, max(self.sample, TEXTS_A_CLUSTER * run.n_clusters), self.words, run.seed)
+        size = max(self.sample, TEXTS_A_CLUSTER * run.n_clusters)
+        return TrainingSample(texts, vectors, size, bool(self.words) and not self.crosses_languages(texts), run.seed)
+
+    def crosses_languages(self, texts: Texts) -> bool:
+        """Tell whether words are set aside because they would split the themes by language."""
+        found = texts.languages
+        return self.words == AUTO and words_divide(encoder_name(self.encoder, found), found, texts.distinct)
 
     def learn(self, inputs: Inputs, run: Run) -> Fitted:
         """Learn a predictor from a sample. This is the first half of `fit`; then all texts are assigned."""
@@ -75,6 +83,8 @@ class Kin(Method):
         predictor, found = fill_empty_clusters(fitted, found, texts.distinct, vectors)
         if len(texts.distinct) > fitted.sample_size:
             remarks.notes.append(f"The clusters were learned from a sample of {fitted.sample_size:,} distinct texts.")
+        if self.crosses_languages(texts):
+            remarks.notes.append("The texts were compared by meaning, not by words, so that themes cross languages.")
         if pinned := len(predictor.pinned):
             remarks.warnings.append(f"The texts are too alike for so many clusters; {pinned:,} hold one text.")
         leaves, confidence = found.leaves[texts.places], found.confidence[texts.places]

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from textkin.clustering.predictor import Assignment, Predictor
 from textkin.encoders.choice import EncoderIdentity
 from textkin.encoders.encoder import TextEncoder
+from textkin.encoders.own import OwnEncoder
+from textkin.encoders.protocol import Encoder
 from textkin.errors import TextkinError
 from textkin.model.themes import Names, Themes
 from textkin.storage import State
@@ -24,7 +26,7 @@ class Model:
     themes: Themes
     predictor: Predictor | None = None
     """None if the method cannot assign new texts."""
-    encoder: EncoderIdentity | None = None
+    encoder: EncoderIdentity | OwnEncoder | None = None
     """None if it was fitted on words alone, or on the user's own vectors."""
     min_confidence: float = 0
     text_columns: Sequence[str] = ()
@@ -57,9 +59,18 @@ class Model:
         if (0 if texts.vectors is None else texts.vectors[:0].shape[1]) != needed:
             source = f"vectors of {needed} numbers. Give such" if needed else "texts alone. Give no"
             raise TextkinError(f"This model was fitted on {source} vectors for the new texts.")
-        if self.encoder:
-            return _encoder(self.encoder, device).embed(texts.distinct, cached).vectors
+        if encoder := self.load_encoder(device):
+            return encoder.embed(texts.distinct, cached).vectors
         return np.empty((len(texts.distinct), 0)) if texts.vectors is None else texts.vectors[:]
+
+    def load_encoder(self, device: str) -> Encoder | None:
+        return _encoder(self.encoder, device) if isinstance(self.encoder, EncoderIdentity) else self.encoder
+
+    def with_own_encoder(self, code: Any) -> Self:
+        """Give a loaded model the function or object that it was fitted with."""
+        if not isinstance(self.encoder, OwnEncoder):
+            raise TextkinError("This model was not fitted with an encoder of your own. Load it without one.")
+        return replace(self, encoder=self.encoder.with_code(code))
 
     def renamed(self, names: Names) -> Self:
         return replace(self, themes=self.themes.renamed(names))
@@ -70,10 +81,11 @@ class Model:
 
     @classmethod
     def restore(cls, state: State) -> Self:
+        kind = OwnEncoder if "probe" in (state["encoder"] or ()) else EncoderIdentity
         parts: State = {
             "themes": Themes.restore(state["themes"]),
             "predictor": state["predictor"] and Predictor.restore(state["predictor"]),
-            "encoder": state["encoder"] and EncoderIdentity.parse(state["encoder"], "the saved model"),
+            "encoder": state["encoder"] and kind.parse(state["encoder"], "the saved model"),
         }
         return cls(**state | parts)
 

@@ -9,9 +9,9 @@ import numpy as np
 from textkin.clustering.predictor import Assignment, Tree
 from textkin.corpus.store import Corpus
 from textkin.describe.result import Provenance, Result, describe_result
-from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, language_warning
-from textkin.encoders.encoder import TextEncoder
+from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, EncoderIdentity, language_warning
 from textkin.encoders.lazy import LazyVectors
+from textkin.encoders.protocol import Encoder
 from textkin.encoders.windows import WINDOW_TOKENS
 from textkin.errors import Remarks, TextkinError, needing_extra
 from textkin.features.base import Inputs
@@ -30,9 +30,12 @@ from textkin.text.words import MAX_CHARACTERS
 from textkin.vectors import Rows, renumber
 
 
-def cluster(texts: Texts, options: Options, notes: Sequence[str] = ()) -> Result:
-    """Fit the chosen method to the texts, and name and describe its themes. `notes` are those on reading them."""
-    job = Job.prepare(texts, options, notes)
+def cluster(texts: Texts, options: Options, notes: Sequence[str] = (), encoder: Encoder | None = None) -> Result:
+    """Fit the chosen method to the texts, and name and describe its themes. `notes` are those on reading them.
+
+    `encoder` takes the place of the one that the options name.
+    """
+    job = Job.prepare(texts, options, notes, encoder)
     job.embedded.fill()
     if not (job.run.n_clusters or job.method.predicts):
         job.let_kin_choose_the_number()
@@ -58,10 +61,12 @@ class Job:
     evidence: State | None = None
 
     @classmethod
-    def prepare(cls, texts: Texts, options: Options, notes: Sequence[str], encoder: TextEncoder | None = None) -> Self:
+    def prepare(cls, texts: Texts, options: Options, notes: Sequence[str], encoder: Encoder | None = None) -> Self:
         """Check the input, set up the method and, unless one is given, choose the encoder. Nothing is embedded yet."""
         remarks = Remarks([*notes, *_check_counts(texts, max([options.n_clusters or 0, *options.other_counts]))])
         method = configured_method(options, texts)
+        if encoder and (texts.vectors is not None or not method.predicts):
+            raise TextkinError("An encoder of your own works only with kin, and not beside vectors. Leave it out.")
         if texts.vectors is not None:
             remarks.notes.append("The given vectors took the place of an encoder.")
         elif method.predicts or not options.n_clusters:
@@ -119,7 +124,7 @@ class Job:
 
     def _remark_on_fit(self, clustering: Clustering, model: Model, evidence: State | None) -> None:
         notes, warnings, name, wanted = self.remarks.notes, self.remarks.warnings, model.method, self.run.n_clusters
-        if model.encoder and self.embedded.partly_read:
+        if isinstance(model.encoder, EncoderIdentity) and self.embedded.partly_read:
             windows = model.encoder.windows
             read = "the opening" if windows == 1 else f"{windows} evenly spaced stretches"
             notes.append(
@@ -158,7 +163,7 @@ def _check_counts(texts: Texts, n_clusters: int) -> Iterator[str]:
         yield f"The text of row {row:,} occurs {most:,} times. All copies count in its cluster's size."
 
 
-def _remark_on_encoder(encoder: TextEncoder | None, automatic: bool, texts: Texts, remarks: Remarks) -> None:
+def _remark_on_encoder(encoder: Encoder | None, automatic: bool, texts: Texts, remarks: Remarks) -> None:
     if not encoder:
         remarks.notes.append("No encoder was used, only the texts' words.")
         return

@@ -54,7 +54,7 @@ class Texts:
 
     @cached_property
     def languages(self) -> list[Language]:
-        return languages(self.distinct)
+        return languages(self.distinct, self.copies)
 
     @property
     def blanks(self) -> int:

@@ -4,11 +4,12 @@ import os
 import random
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+import numpy as np
 import regex
 
 SAMPLE, CHARACTERS = 1000, 200
@@ -67,7 +68,7 @@ def languages(texts: Sequence[str], copies: Any = None) -> list[Language]:
     rows = Counter[str | None]()
     for row, code in codes.items():
         rows[code] += 1 if copies is None else int(copies[row])
-    scale = (len(texts) if copies is None else int(sum(copies))) / max(rows.total(), 1)
+    scale = (len(texts) if copies is None else int(np.sum(copies))) / max(rows.total(), 1)
     found = Counter(filter(None, codes.values())).most_common()
     return [Language(code, round(scale * rows[code]), count / len(sample)) for code, count in found]
 
@@ -102,6 +103,7 @@ def listing(found: Sequence[Language]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
+@lru_cache(SAMPLE + 1)  # Several stages of a run ask about the same sample.
 def _detect(text: str) -> str | None:
     text = _UNPRINTABLE.sub(" ", text)
     if not any(map(str.isalpha, text)):
