@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,19 @@ FILE_HELP = "CSV, TSV, xlsx, JSON, Parquet, .txt, .eml, .mbox (also .gz), a fold
 ENCODING_HELP = "the file's encoding, such as windows-1251, in place of the detected one"
 
 
+class _Single(argparse.Action):
+    """Stores an option's one value, and warns if that replaces another."""
+
+    def __call__(self, parser: Any, given: argparse.Namespace, value: Any, option: str | None = None) -> None:
+        from textkin.cli.terminal import say
+
+        earlier = vars(given).setdefault("_stored", {})
+        if earlier.get(self.dest, value) != value:
+            say(f"Warning: {option} takes one value, so '{value}' replaces '{earlier[self.dest]}'.", sys.stderr)
+        earlier[self.dest] = value
+        setattr(given, self.dest, value)
+
+
 def parser() -> argparse.ArgumentParser:
     style: dict[str, Any] = {"epilog": EPILOG, "formatter_class": argparse.RawDescriptionHelpFormatter}
     top = Parser(prog="textkin", description="Sorts unlabelled texts into named clusters.", **style)
@@ -27,6 +41,7 @@ def parser() -> argparse.ArgumentParser:
     def command(run: Any, **more: Any) -> argparse.ArgumentParser:
         made = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__, **more)
         made.set_defaults(run=run)
+        made.register("action", None, _Single)
         return made
 
     one = command(cluster, **style)
@@ -41,8 +56,14 @@ def parser() -> argparse.ArgumentParser:
     )
     one.add_argument("--levels", default=4, metavar="N", help="the most levels of themes, from 1 to 4 (the default)")
     one.add_argument("--label-column", metavar="NAME", help="true classes, to score the clusters against")
-    one.add_argument("--by", metavar="NAME", help="a column of categories or dates, to break the clusters down by")
-    one.add_argument("--date-format", metavar="FORMAT", help="that column's format, if in doubt, such as %%d/%%m/%%Y")
+    one.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a column of categories, dates or numbers, to break the clusters down by; may be repeated",
+    )
+    one.add_argument("--date-format", metavar="FORMAT", help="the dates' format, if in doubt, such as %%d/%%m/%%Y")
     one.add_argument("--method", default="kin", help="kin (the default), or cgfn, hapl, kmeans and any other method")
     one.add_argument(
         "--encoder",
@@ -100,7 +121,7 @@ def cluster(given: argparse.Namespace) -> None:
     values |= {"n_clusters": given.clusters, "method": given.method.lower(), "cache": not given.no_cache}
     values["stop_words"] = read_words(given.stop_words) if given.stop_words else []
     options = Options.parse(values | {"method_settings": parse_settings(given.set)}, "the options")
-    columns = Columns(tuple(given.text_column), given.label_column, given.by, given.date_format)
+    columns = Columns(tuple(given.text_column), given.label_column, tuple(given.by), given.date_format)
     with showing_progress(given.quiet):
         record = cluster_file(
             given.file, given.output, options, columns, given.vectors, given.overwrite, given.encoding

@@ -74,8 +74,23 @@ def summarise(record: Mapping[str, Any], closing: str, quiet: bool) -> None:
             say(note)
         if (evidence := record.get("evidence")) and not evidence["weak"]:
             say(evidence["statement"])
-        if scores := record.get("scores"):
-            say(f"Against the labels: {', '.join(f'{name.upper()} {value:.1f}' for name, value in scores.items())}.")
+        for line in _score_lines(record) if record.get("scored") else ():
+            say(line)
         say(closing)
     for warning in record.get("warnings", ()):
         say(f"Warning: {warning}", sys.stderr)
+
+
+def _score_lines(record: Mapping[str, Any]) -> Iterator[str]:
+    def listed(scores: Mapping[str, float]) -> str:
+        return ", ".join(f"{name.upper()} {value:.1f}" for name, value in scores.items())
+
+    labelled, assigned = record["scored"]["labelled"], record["scored"]["assigned"]
+    opening = f"Against the labels, which {labelled:,} of {record['rows']:,} rows have"
+    if not assigned:
+        yield f"{opening}: no scores, since no labelled row is in a cluster."
+    elif assigned == labelled:
+        yield f"{opening}, all scored: {listed(record['scores'])}."
+    else:
+        yield f"{opening}: {listed(record['scores'])} on the {assigned:,} that are in a cluster."
+        yield f"With the {labelled - assigned:,} unassigned too: {listed(record['scored']['with_unassigned'])}."

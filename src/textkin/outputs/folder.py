@@ -47,7 +47,7 @@ def write_results(
     write_model(folder / MODEL, replace(model, text_columns=list(source.columns.text)))
     digests = np.frombuffer(b"".join(map(text_key, result.texts.distinct)), "V16")
     write_state(folder / ASSIGNMENTS, {"digests": digests, **result.found._asdict()})
-    record = {"format": RECORD_FORMAT, **{key: facts[key] for key in facts if key not in ("confusion", "breakdown")}}
+    record = {"format": RECORD_FORMAT, **{key: facts[key] for key in facts if key not in ("confusion", "breakdowns")}}
     record |= {
         "columns": asdict(source.columns) | {"added": added},
         "encoder": model.encoder and model.encoder.model_dump(),

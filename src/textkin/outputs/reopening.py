@@ -87,9 +87,7 @@ def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
         record = json.loads(path.read_bytes())
         if record["format"] <= RECORD_FORMAT:
             provenance = Provenance.model_validate({name: record[name] for name in Provenance.model_fields})
-            text, added = record["columns"]["text"], record["columns"]["added"]
-            text = [text] if isinstance(text, str) else text  # format 1 had one text column
-            columns = Columns(**record["columns"] | {"text": tuple(text), "added": tuple(added)})
+            columns = Columns.restore(record["columns"])
             return record["title"], columns, provenance
     except (ValueError, KeyError, TypeError):
         pass

@@ -21,14 +21,24 @@ class Columns:
     text: tuple[str, ...] = ()
     """Those whose cells, joined in this order, are a row's text."""
     label: str | None = None
-    by: str | None = None
+    by: tuple[str, ...] = ()
     date_format: str | None = None
     added: tuple[str, ...] = ()
     """Those of the table's columns that an earlier run of ours wrote, if it is a result that is reopened."""
 
+    @classmethod
+    def restore(cls, record: dict[str, Any]) -> Self:
+        """Read the columns of a run's record. In format 1, `text` and `by` are one name or none."""
+
+        def names(key: str) -> tuple[str, ...]:
+            return (record[key],) if isinstance(record[key], str) else tuple(record[key] or ())
+
+        return replace(cls(**record), text=names("text"), by=names("by"), added=names("added"))
+
     def found_in(self, table: pd.DataFrame, with_subject: bool = True) -> Self:
         """Spell the names as the table does, and choose the text columns if need be."""
-        label, by = (name and find_column(table, name) for name in (self.label, self.by))
+        label = self.label and find_column(table, self.label)
+        by = tuple(dict.fromkeys(find_column(table, name) for name in self.by))
         unlabelled = table.drop(columns=label) if label and not self.text and len(table.columns) > 1 else table
         text = tuple(text_columns(unlabelled, self.text, with_subject))
         if label in text:
@@ -43,13 +53,13 @@ class Source:
     title: str
     table: pd.DataFrame
     columns: Columns = Columns()
-    breakdown: Grouping | None = None
-    """The rows' groups in the column `by`."""
+    groupings: tuple[Grouping, ...] = ()
+    """The rows' groups in each of the columns `by`."""
 
     @classmethod
     def of(cls, title: str, table: pd.DataFrame, columns: Columns) -> Self:
         """Group the rows at once, so that a doubtful date is refused before anything is fitted."""
-        return cls(title, table, columns, grouping(table[columns.by], columns.date_format) if columns.by else None)
+        return cls(title, table, columns, tuple(grouping(table[name], columns.date_format) for name in columns.by))
 
     def names_for(self, ours: Iterable[str]) -> list[str]:
         """Name our columns so that the user's own keep theirs. The three of `ADDED` always share their prefix."""

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from textkin.describe.breakdowns import MOST_CLASSES, categories
 from textkin.describe.result import Result
 from textkin.outputs.source import Source
@@ -13,14 +16,34 @@ def summarise(result: Result, source: Source) -> dict[str, Any]:
     names = themes.cluster_names
     facts = {"title": source.title, "rows": len(labels), "assigned": int((labels >= 0).sum())}
     facts |= {"blank": result.texts.blanks, "n_clusters": len(names), "method": result.model.method}
-    facts |= {"names": names, "sizes": themes.sizes(themes.tree.main), "scores": None, "confusion": None}
+    facts |= {
+        "names": names,
+        "sizes": themes.sizes(themes.tree.main),
+        "scores": None,
+        "scored": None,
+        "confusion": None,
+    }
     facts |= {"levels": [len(level) for level in themes.names], "cluster_level": themes.tree.main + 1}
     if source.columns.label:
-        from textkin.evaluation.metrics import score
-
-        classes = source.table[source.columns.label].str.strip()
-        if (known := (labels >= 0) & (classes != "").to_numpy()).any():
-            facts["scores"] = score(classes.factorize()[0][known], labels[known], ["acc", "nmi", "ari"])
-            facts["confusion"] = categories(classes, MOST_CLASSES).against(labels, len(names))
-    facts["breakdown"] = source.breakdown and source.breakdown.against(labels, len(names))
+        facts |= _against_labels(source.table[source.columns.label].str.strip(), labels, len(names))
+    facts["breakdowns"] = [grouping.against(labels, len(names)) for grouping in source.groupings]
     return facts | result.provenance.model_dump()
+
+
+def _against_labels(classes: pd.Series, labels: np.ndarray, n_clusters: int) -> dict[str, Any]:
+    """Score the labelled rows that are assigned, and then all labelled rows.
+
+    Among all, an unassigned row is wrong for ACC; for NMI and ARI the unassigned form one more cluster.
+    """
+    from textkin.evaluation.metrics import score
+
+    truth, labelled = classes.factorize()[0], (classes != "").to_numpy()
+    known = labelled & (labels >= 0)
+    scored: dict[str, Any] = {"labelled": int(labelled.sum()), "assigned": int(known.sum()), "with_unassigned": None}
+    if not known.any():
+        return {"scored": scored}
+    scores = score(truth[known], labels[known], ["acc", "nmi", "ari"])
+    scored["with_unassigned"] = {"acc": scores["acc"] * float(known.sum() / labelled.sum())}
+    scored["with_unassigned"] |= score(truth[labelled], labels[labelled], ["nmi", "ari"])
+    confusion = categories(classes, MOST_CLASSES).against(labels, n_clusters)
+    return {"scores": scores, "scored": scored, "confusion": confusion}

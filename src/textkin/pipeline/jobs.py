@@ -83,7 +83,7 @@ def read_source(
     `fitted` are a model's text columns, to take if none are named. Unless they are several, no subject is joined.
     """
     announce("Reading the file")
-    names = [*(wanted.text or fitted or ()), wanted.label, wanted.by]
+    names = [*(wanted.text or fitted or ()), wanted.label, *wanted.by]
     table = read_table(path, columns=[name for name in names if name], encoding=encoding)
     if not wanted.text and fitted and set(map(name_key, fitted)) <= set(map(name_key, table.columns)):
         wanted = replace(wanted, text=tuple(fitted))

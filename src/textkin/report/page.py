@@ -41,7 +41,7 @@ def render_report(result: Result, facts: Mapping[str, Any]) -> str:
         "labels": labels[listed].tolist(),
         "confidence": confidence[listed].astype(float).round(2).tolist(),
         "map": {"texts": np.searchsorted(listed, description.mapped).tolist(), "x": x, "y": y},
-        **{key: facts[key] for key in ("evidence", "breakdown", "confusion")},
+        **{key: facts[key] for key in ("evidence", "breakdowns", "confusion")},
     }
     pairs = {(min(a, b), max(a, b)): cosine for a, one in enumerate(clusters) for b, cosine in one["related"]}
     environment = Environment(

@@ -140,18 +140,19 @@ function heatmap(id, groups, values, counts) {
   });
 }
 
-function showBreakdown({ groups, counts, period }) {
+function showBreakdown({ groups, counts, period }, place) {
+  const id = `breakdown${place || ""}`;
   if (period) {
     const lines = counts.slice(0, 160).map((y, cluster) => ({
       x: groups, y, name: literal(cut(nameOf(cluster), 32)), mode: "lines+markers", marker: { size: 4 },
       line: { color: colour(cluster) }, visible: cluster < 8 || "legendonly", hoverlabel: { namelength: -1 },
     }));
-    byId("breakdown").style.minWidth = "640px";
-    return plot("breakdown", lines, { height: 380, xaxis: { type: "date" }, yaxis: { rangemode: "tozero", title: { text: "Texts" } } });
+    byId(id).style.minWidth = "640px";
+    return plot(id, lines, { height: 380, xaxis: { type: "date" }, yaxis: { rangemode: "tozero", title: { text: "Texts" } } });
   }
   const totals = groups.map((_, group) => counts.reduce((sum, row) => sum + row[group], 0));
   const shares = counts.map((row) => row.map((number, group) => (100 * number) / (totals[group] || 1)));
-  heatmap("breakdown", groups.map((group, index) => `${cut(group, 22)} (${count(totals[index])})`), shares, counts);
+  heatmap(id, groups.map((group, index) => `${cut(group, 22)} (${count(totals[index])})`), shares, counts);
 }
 
 // Each label stands under the cluster that holds most of it, so agreement shows as a diagonal.
@@ -189,7 +190,7 @@ byId("search").oninput = ({ target }) => {
 };
 update({}).then((map) => {
   map.on("plotly_click", ({ points: [point] }) => point.customdata >= 0 && update({ cluster: point.customdata }));
-  if (data.breakdown) showBreakdown(data.breakdown);
+  data.breakdowns.forEach(showBreakdown);
   if (data.evidence) showEvidence(data.evidence);
   if (data.confusion) showConfusion(data.confusion);
   document.body.dataset.ready = "true";
