@@ -9,7 +9,7 @@ import numpy as np
 from textkin.clustering.predictor import Assignment
 from textkin.describe.keywords import rank_terms, samples
 from textkin.describe.map import place_clusters, spread
-from textkin.describe.names import Spelling, distinct_names, naming_terms, shortened, without_repeats
+from textkin.describe.names import Spelling, distinct_names, naming_terms, without_repeats
 from textkin.model.themes import Themes
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
@@ -32,6 +32,12 @@ class Theme:
     borderline: list[int]
     related: list[tuple[int, float]]
     """Other themes of its level, with the cosine between the centres."""
+    mixed: bool = False
+    """Whether its texts have too little in common for one name to cover them."""
+    non_answers: bool = False
+    """Whether most of its rows say nothing, as "n/a" does."""
+    summary: str = ""
+    """A language model's sentence on it, if one was asked. It is untrusted text."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,7 @@ def _describe_level(
         ranked = mapped[own][np.argsort(-(points[own] @ centre + 0.2 * confidence[mapped[own]]), kind="stable")]
         repeated = _outweighing(texts, rows)
         typical.append(_varied(texts, ranked if repeated is None else np.append(repeated, ranked), TYPICAL))
-    names, keywords, phrases = _words(texts, members, typical, stop_words)
+    names, keywords, phrases = _words(texts, members, stop_words)
     for number, rows in enumerate(members):
         doubtful = rows[np.argsort(confidence[rows], kind="stable")[: len(rows) // 2]]
         borderline = _varied(texts, doubtful[~np.isin(doubtful, typical[number])], BORDERLINE)
@@ -109,22 +115,24 @@ def _centres(points: np.ndarray, groups: list[np.ndarray]) -> np.ndarray:
 
 
 def _words(
-    texts: Texts, members: list[np.ndarray], typical: list[list[int]], stop_words: Collection[str]
+    texts: Texts, members: list[np.ndarray], stop_words: Collection[str]
 ) -> tuple[list[str], list[list[str]], list[list[str]]]:
     sampled = samples(texts.distinct, members)
     options, keywords, phrases = [], [], []
     ranked = rank_terms(sampled, np.array([len(rows) for rows in members]), stop_words)
     for terms, own, rows in zip(ranked, sampled, members, strict=True):
         as_written = Spelling(own)
-        options.append([(as_written(term), term.score) for term in islice(naming_terms(terms[:20]), 4)])
-        if len(rows) > 1 and (repeated := _outweighing(texts, rows)) is not None and texts.distinct[repeated]:
-            options[-1] = [(shortened(texts.distinct[repeated], 30), 1), *[(term, 0) for term, _ in options[-1]]]
-            options[-1] = options[-1][: 1 if texts.copies[repeated] > 0.9 * texts.copies[rows].sum() else 2]
+        shared = [term for term in terms[:20] if term.texts >= 3 and not any(map(str.isdigit, str(term)))]
+        options.append([(as_written(term), term.score) for term in islice(naming_terms(shared), 4)])
+        if (repeated := _outweighing(texts, rows)) is not None and len(answer := texts.distinct[repeated]) in range(
+            1, 4
+        ):
+            options[-1] = [(answer, 1)]
         words = without_repeats(term for term in terms if len(term.words) == 1)
         keywords.append([as_written(term) for term in islice(words, KEYWORDS)])
         pairs = (term for term in terms if len(term.words) > 1)
         phrases.append([as_written(term) for term in islice(pairs, PHRASES)])
-    return distinct_names(options, [texts.distinct[rows[0]] if rows else "" for rows in typical]), keywords, phrases
+    return distinct_names(options, [""] * len(members)), keywords, phrases
 
 
 def _outweighing(texts: Texts, rows: np.ndarray) -> int | None:

@@ -61,7 +61,7 @@ def cluster_table(result: Result, level: int | None = None) -> pd.DataFrame:
         for kind, places in (("typical", theme.typical), ("borderline", theme.borderline)):
             line[f"{kind}_rows"] = "; ".join(str(texts.first_rows[place] + 1) for place in places)
             line[f"{kind}_texts"] = " | ".join(shortened(texts.distinct[place], 200) for place in places)
-        lines.append(line)
+        lines.append(line | {"mixed": theme.mixed, "non_answers": theme.non_answers, "summary": theme.summary})
     return pd.DataFrame(lines).round({"mean_confidence": 4})
 
 
