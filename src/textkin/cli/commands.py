@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -19,19 +18,6 @@ FILE_HELP = "CSV, TSV, xlsx, JSON, Parquet, .txt, .eml, .mbox (also .gz), a fold
 ENCODING_HELP = "the file's encoding, such as windows-1251, in place of the detected one"
 
 
-class _Single(argparse.Action):
-    """Stores an option's one value, and warns if that replaces another."""
-
-    def __call__(self, parser: Any, given: argparse.Namespace, value: Any, option: str | None = None) -> None:
-        from textkin.cli.terminal import say
-
-        earlier = vars(given).setdefault("_stored", {})
-        if earlier.get(self.dest, value) != value:
-            say(f"Warning: {option} takes one value, so '{value}' replaces '{earlier[self.dest]}'.", sys.stderr)
-        earlier[self.dest] = value
-        setattr(given, self.dest, value)
-
-
 def parser() -> argparse.ArgumentParser:
     style: dict[str, Any] = {"epilog": EPILOG, "formatter_class": argparse.RawDescriptionHelpFormatter}
     top = Parser(prog="textkin", description="Sorts unlabelled texts into named clusters.", **style)
@@ -41,7 +27,6 @@ def parser() -> argparse.ArgumentParser:
     def command(run: Any, **more: Any) -> argparse.ArgumentParser:
         made = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__, **more)
         made.set_defaults(run=run)
-        made.register("action", None, _Single)
         return made
 
     one = command(cluster, **style)
