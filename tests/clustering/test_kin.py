@@ -86,18 +86,20 @@ def test_the_classifier_is_scaled_ridge_regression_plus_naive_bayes(placed):
     fitted = Ridge(2 * n / width, fit_intercept=False).fit(texts.points, np.eye(3)[classes]).predict(texts.points)
     expected = fitted / np.sqrt((fitted**2).sum(axis=0) / (np.bincount(classes) + 1))
     expected += 0.1 * texts.words @ MultinomialNB(alpha=0.05).fit(texts.words.sign(), classes).feature_log_prob_.T
-    found = classifier.SelfTrainer(texts, None, 3).train(classes).scores(texts)
+    found = classifier.SelfTrainer(texts, None, classifier.Ridge(texts.points, 3)).train(classes).scores(texts)
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
 def test_self_support_is_what_a_score_loses_when_the_text_leaves(placed):
     texts, classes = placed
-    trainer = classifier.SelfTrainer(texts, None, 3)
+    trainer = classifier.SelfTrainer(texts, None, classifier.Ridge(texts.points, 3))
     trained, scales = trainer._train(membership(classes), membership(classes) @ texts.points)
     for row, support in enumerate(trainer.self_support(trained, scales, classes)):
         point, words, own = texts.points[row], texts.words[[row]], classes[row]
         others = (classes == own) & (np.arange(30) != row)
-        lost = point @ (trained.weights[:, own] - scales[own] * trainer.inverse @ texts.points[others].sum(axis=0))
+        lost = point @ (
+            trained.weights[:, own] - scales[own] * trainer.ridge.inverse @ texts.points[others].sum(axis=0)
+        )
         counts = texts.words.sign()[others].sum(axis=0)[words.indices] + 0.05
         assert support == pytest.approx(lost + 0.1 * words.data @ np.log((counts + 1) / counts), abs=1e-4)
 
@@ -137,7 +139,7 @@ def test_refining_equals_training_afresh_in_each_round(rng):
     vectors, classes = blobs(rng, [60] * 3, noise=0.3)
     texts = Space.fit(vectors, [[]] * 180)[1]
     links = smoothing.linked(smoothing.others_nearest(texts.points, 5))
-    trainer = classifier.SelfTrainer(texts, smoothing.averaging(links), 3)
+    trainer = classifier.SelfTrainer(texts, smoothing.averaging(links), classifier.Ridge(texts.points, 3))
     start = stepwise = np.where(rng.random(180) < 0.6, rng.integers(3, size=180), classes)
     for _ in range(4):
         stepwise = trainer.refine(stepwise, 1)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from textkin.clustering.classifier import Classifier, SelfTrainer, keeping_clusters
+from textkin.clustering.classifier import Classifier, Ridge, SelfTrainer, keeping_clusters
 from textkin.clustering.groups import small_groups
 from textkin.clustering.merge_tree import MergeTree, even_cost, uneven_cost
 from textkin.clustering.smoothing import averaging, linked, others_nearest, sharpen, smooth
@@ -46,7 +46,7 @@ class CandidateSearch:
     def __init__(self, texts: Representation, neighbours: np.ndarray, n_clusters: int, sharpened: bool = True) -> None:
         self.texts, self.n_clusters = texts, n_clusters
         links, k = linked(neighbours), neighbours.shape[1]
-        self.trainer = SelfTrainer(texts, averaging(links), n_clusters)
+        self.trainer = SelfTrainer(texts, averaging(links), Ridge(texts.points, n_clusters))
         self.sharp = sharpen(texts.points, links) if sharpened else texts.points
         near = others_nearest(self.sharp, min(50, 3 * k))
         self.smooth, self.wide_links = smooth(self.sharp, linked(near[:, :k])), linked(near)

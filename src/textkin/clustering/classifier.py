@@ -37,6 +37,10 @@ class Classifier:
             scores += texts.words @ self.word_votes
         return scores
 
+    def columns(self, clusters: np.ndarray) -> "Classifier":
+        """Keep only some of the clusters."""
+        return Classifier(self.weights[:, clusters], self.word_counts[:, clusters])
+
     def state(self) -> State:
         return {"weights": self.weights, "word_counts": sparse_arrays(self.word_counts)}
 
@@ -53,18 +57,27 @@ class Classifier:
         return WORD_VOTE * np.log(self.smoothed_counts / self.smoothed_counts.sum(axis=0))
 
 
+class Ridge:
+    """The part of a ridge regression that does not depend on its targets."""
+
+    def __init__(self, points: np.ndarray, n_clusters: int) -> None:
+        n, width = points.shape
+        self.moment = sum_by_rows(lambda rows: points[rows].T @ points[rows], n)
+        # In units of the mean eigenvalue. Fine distinctions lie along weak directions, so many clusters shrink less.
+        penalty = float(np.clip(10 / n_clusters, 0.1, 2))
+        self.inverse = scipy.linalg.inv(self.moment + penalty * n / width * np.eye(width, dtype=np.float32))
+
+    def leverage(self, points: np.ndarray) -> np.ndarray:
+        """Compute how much of each text's fitted value comes from its own target."""
+        return by_rows(lambda rows: np.einsum("nd,nd->n", points[rows] @ self.inverse, points[rows]), len(points))
+
+
 class SelfTrainer:
     """Trains classifiers on one set of texts. What does not depend on the labels is computed once."""
 
-    def __init__(self, texts: Representation, neighbour_mean: sp.csr_array, n_clusters: int) -> None:
-        self.texts, self.neighbour_mean = texts, neighbour_mean
-        self.present = texts.words.sign()
-        points, (n, width) = texts.points, texts.points.shape
-        self.moment = sum_by_rows(lambda rows: points[rows].T @ points[rows], n)
-        # In units of the mean eigenvalue. Fine distinctions lie along weak directions, so many clusters shrink less.
-        ridge = float(np.clip(10 / n_clusters, 0.1, 2))
-        self.inverse = scipy.linalg.inv(self.moment + ridge * n / width * np.eye(width, dtype=np.float32))
-        self.leverage = by_rows(lambda rows: np.einsum("nd,nd->n", points[rows] @ self.inverse, points[rows]), n)
+    def __init__(self, texts: Representation, neighbour_mean: sp.csr_array, ridge: Ridge) -> None:
+        self.texts, self.neighbour_mean, self.ridge = texts, neighbour_mean, ridge
+        self.present, self.leverage = texts.words.sign(), ridge.leverage(texts.points)
 
     def train(self, labels: np.ndarray) -> Classifier:
         """Fit a classifier to the labels."""
@@ -96,8 +109,8 @@ class SelfTrainer:
 
     def _train(self, members: sp.csr_array, sums: np.ndarray) -> tuple[Classifier, np.ndarray]:
         """Fit, and scale each cluster's weights by the size of their scores, or small clusters would win no text."""
-        weights = self.inverse @ sums.T
-        energy = np.einsum("dk,dk->k", weights, self.moment @ weights) / (members.sum(axis=1) + 1)
+        weights = self.ridge.inverse @ sums.T
+        energy = np.einsum("dk,dk->k", weights, self.ridge.moment @ weights) / (members.sum(axis=1) + 1)
         scales = 1 / (np.sqrt(energy.clip(0)) + 1e-6)
         return Classifier(weights * scales, sp.csr_array((members @ self.present).T)), scales
 

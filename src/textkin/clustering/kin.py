@@ -7,18 +7,24 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from textkin.clustering.candidates import CandidateSearch, Shape
-from textkin.clustering.classifier import Classifier
+from textkin.clustering.classifier import Classifier, Ridge
 from textkin.clustering.evidence import Evidence
+from textkin.clustering.levels import Plan, broader_themes
+from textkin.clustering.merge_tree import Groups
 from textkin.clustering.n_clusters import score_cuts
-from textkin.clustering.predictor import Assignment, Predictor, Tree, pin_key
+from textkin.clustering.predictor import Assignment, Predictor, Step, Tree, pin_key
 from textkin.clustering.smoothing import MOST_NEIGHBOURS, neighbour_count, others_nearest
-from textkin.clustering.space import Space
+from textkin.clustering.space import Representation, Space
+from textkin.clustering.subthemes import Branch, finer_paths, open_clusters
 from textkin.parallel import one_thread_each
 from textkin.progress import announce
 from textkin.storage import State
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
-from textkin.vectors import Rows
+from textkin.vectors import Rows, membership
+
+SAMPLES_FOR_SUBTHEMES = 3
+"""Sub-themes are learned from this many times the sample, of which one cluster gives at most one sample."""
 
 
 class Fitted(NamedTuple):
@@ -45,7 +51,8 @@ class TrainingSample:
 
     def __init__(self, texts: Texts, vectors: Rows, size: int, with_words: bool, seed: int) -> None:
         announce("Finding neighbours")
-        self.rows, self.seed = _sample(texts.copies, size, seed), seed
+        self.collection, self.vectors, self.size, self.seed = texts, vectors, size, seed
+        self.rows = _sample(texts.copies, size, seed)
         words = (split_words(texts.distinct[row]) if with_words else [] for row in self.rows)
         whole = np.array_equal(self.rows, np.arange(len(texts.distinct)))
         sampled = vectors[slice(None) if whole else self.rows]
@@ -72,20 +79,63 @@ class TrainingSample:
             candidates = search.candidates(list(shapes), rounds, np.random.default_rng(self.seed))
         return max(candidates, key=lambda candidate: candidate.merit).classifier
 
+    def grow_tree(self, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> tuple[Predictor, Tree]:
+        """Add the planned levels to the clusters that `root` tells apart."""
+        with one_thread_each():
+            members = membership(root.scores(self.texts).argmax(axis=1))
+            members.resize(n_clusters, len(self.rows))
+            clusters = Groups([members @ self.texts.points], members.sum(axis=1).clip(1))
+            broader = broader_themes(clusters, plan.broader)
+            branches = self._branches(root, n_clusters, plan, rounds)
+        below = finer_paths(branches, plan)
+        firsts = np.unique(below[:, 0], return_index=True)[1]
+        steps = [Step(root, firsts[: root.weights.shape[1]])] + [
+            Step(classifier, first + np.arange(len(paths)), [int(first)], decides_cluster=False)
+            for first, (classifier, paths) in zip(firsts, branches, strict=True)
+            if classifier
+        ]
+        paths = np.column_stack([*(themes[below[:, 0]] for themes in broader), below])
+        return Predictor(self.space, steps), Tree(paths, len(broader))
 
-def fill_empty_clusters(
+    def _branches(self, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> list[Branch]:
+        if not plan.finer or not self.informative:
+            return [Branch.whole(len(plan.finer) if plan.exact else 0)] * n_clusters
+        announce("Forming sub-themes")
+        rng, ridge = np.random.default_rng(self.seed), Ridge(self.texts.points, plan.finer[-1])
+        return open_clusters(self._members(root, n_clusters, rng), plan, ridge, rounds, rng)
+
+    def _members(self, root: Classifier, n_clusters: int, rng: np.random.Generator) -> list[Representation]:
+        """Gather each cluster's texts: those of the sample and, in a larger file, more, so that rare themes show."""
+        parts = [self.texts]
+        others = np.setdiff1d(_sample(self.collection.copies, SAMPLES_FOR_SUBTHEMES * self.size, self.seed), self.rows)
+        for start in range(0, len(others), self.size):
+            rows = others[start : start + self.size]
+            words = (split_words(self.collection.distinct[row]) if self.space.vocabulary else [] for row in rows)
+            parts.append(self.space.transform(self.vectors[rows], words))
+        labels = [root.scores(part).argmax(axis=1) for part in parts]
+
+        def members(cluster: int) -> Representation:
+            own = Representation.joined(
+                [part.take(found == cluster) for part, found in zip(parts, labels, strict=True)]
+            )
+            return own.take(rng.permutation(len(own.points))[: self.size]) if len(own.points) > self.size else own
+
+        return list(map(members, range(n_clusters)))
+
+
+def fill_empty_leaves(
     fitted: Fitted, found: Assignment, texts: Sequence[str], vectors: Rows
 ) -> tuple[Predictor, Assignment]:
-    """Pin the least certain texts to the clusters that won none, so that there are as many as were asked for."""
+    """Pin the least certain texts to the leaves that won none, so that there are as many themes as were asked for."""
     leaves, confidence = found.leaves.copy(), found.confidence.copy()
     clusters, pinned = fitted.tree.clusters, {}
-    sizes = np.bincount(clusters[leaves], minlength=clusters.max() + 1)
-    doubtful = iter(np.argsort(confidence, kind="stable"))
-    for cluster in np.flatnonzero(sizes == 0):
-        row = next(row for row in doubtful if sizes[clusters[leaves[row]]] > 1)
-        sizes[clusters[leaves[row]]] -= 1
-        leaves[row], confidence[row] = np.argmax(clusters == cluster), 0
-        pinned[pin_key(texts[row], vectors[row : row + 1])] = int(leaves[row])
+    sizes = np.bincount(leaves, minlength=len(clusters))
+    for leaf in np.flatnonzero(sizes == 0):
+        # Confidence is at most 1, so a text of the leaf's own cluster comes first, and none empties another leaf.
+        row = (confidence + 2 * (clusters[leaves] != clusters[leaf]) + 4 * (sizes[leaves] < 2)).argmin()
+        sizes[leaves[row]] -= 1
+        leaves[row], confidence[row] = leaf, 0
+        pinned[pin_key(texts[row], vectors[row : row + 1])] = int(leaf)
     return replace(fitted.predictor, pinned=pinned), Assignment(leaves, confidence)
 
 

@@ -1,6 +1,7 @@
 """Joining small groups, cheapest pair first. A merge needs only the inner products of the groups' sums."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,11 +16,15 @@ Cost = Callable[["Groups", int], np.ndarray]
 class Groups:
     """The sizes of some groups of texts, and the inner products of their sums in one or more spaces."""
 
-    def __init__(self, labels: np.ndarray, spaces: Sequence[np.ndarray]) -> None:
-        sums = [membership(labels) @ space for space in spaces]
+    def __init__(self, sums: Sequence[np.ndarray], sizes: np.ndarray) -> None:
         self.products = np.array([one @ one.T for one in sums])
         self.lengths = np.sqrt(np.einsum("sii->si", self.products)) + 1e-6
-        self.sizes = np.bincount(labels).astype(np.float32)
+        self.sizes = sizes.astype(np.float32)
+
+    @classmethod
+    def of(cls, labels: np.ndarray, spaces: Sequence[np.ndarray]) -> Self:
+        """Sum up the texts of each label."""
+        return cls([membership(labels) @ space for space in spaces], np.bincount(labels))
 
     def join(self, kept: int, gone: int) -> None:
         self.products[:, kept] += self.products[:, gone]
@@ -28,6 +33,10 @@ class Groups:
         self.products[:, :, gone] = 0
         self.lengths[:, kept] = np.sqrt(self.products[:, kept, kept].clip(0)) + 1e-6
         self.sizes[kept] += self.sizes[gone]
+
+    def ward_weight(self, group: int) -> np.ndarray:
+        """Compute n m / (n + m) from the group's size and that of each group."""
+        return self.sizes[group] * self.sizes / (self.sizes[group] + self.sizes)
 
     def mean_distance(self, group: int) -> np.ndarray:
         """In each space, the mean cosine distance from the group's texts to those of each group."""
@@ -51,8 +60,45 @@ def average_cost(groups: Groups, group: int) -> np.ndarray:
 
 def even_cost(groups: Groups, group: int) -> np.ndarray:
     """Price the merges of a group by mean distance, weighted by size as in Ward's method."""
-    product, total = groups.sizes[group] * groups.sizes, groups.sizes[group] + groups.sizes
-    return average_cost(groups, group) * product / total
+    return average_cost(groups, group) * groups.ward_weight(group)
+
+
+def tempered_cost(groups: Groups, group: int) -> np.ndarray:
+    """Price the merges of a group by centroid distance, with sizes counting half as much as in Ward's method."""
+    return groups.centre_distance(group).prod(axis=0) * np.sqrt(groups.ward_weight(group))
+
+
+class Merge(NamedTuple):
+    kept: int
+    gone: int
+    cost: float
+
+
+def agglomerate(groups: Groups, cost: Cost, fewest: int = 1) -> Iterator[Merge]:
+    """Join the groups in place until `fewest` are left. Each merge is yielded just before it is made."""
+    count = len(groups.sizes)
+    costs, barred = np.array([cost(groups, group) for group in range(count)]), np.zeros(count, np.float32)
+    np.fill_diagonal(costs, np.inf)
+    partner = costs.argmin(axis=1)
+    for _ in range(count - fewest):
+        kept = int((costs[np.arange(count), partner] + barred).argmin())
+        gone = int(partner[kept])
+        yield Merge(kept, gone, float(costs[kept, gone]))
+        groups.join(kept, gone)
+        barred[gone] = costs[:, gone] = np.inf
+        costs[kept] = costs[:, kept] = cost(groups, kept) + barred
+        costs[kept, kept] = np.inf
+        # The merged group's own row finds any pair that has become cheaper, so only these partners can be wrong.
+        stale = np.flatnonzero(((partner == kept) | (partner == gone)) & (barred == 0))
+        partner[stale] = costs[stale].argmin(axis=1)
+
+
+def owners_after(merges: Sequence[Merge], count: int, n_clusters: int) -> np.ndarray:
+    """Give each of `count` groups its cluster, once the merges have left `n_clusters`."""
+    owner = np.arange(count)
+    for kept, gone, _ in reversed(merges[: max(0, count - n_clusters)]):
+        owner[gone] = owner[kept]
+    return renumber(owner)
 
 
 class MergeTree:
@@ -60,24 +106,8 @@ class MergeTree:
 
     def __init__(self, labels: np.ndarray, spaces: Sequence[np.ndarray], cost: Cost, fewest: int) -> None:
         """Merge the groups that `labels` name until `fewest` are left."""
-        groups = Groups(labels, spaces)
-        count = len(groups.sizes)
-        self.labels, self.count = labels, count
-        self.merges: list[tuple[int, int]] = []
-        costs, barred = np.array([cost(groups, group) for group in range(count)]), np.zeros(count, np.float32)
-        np.fill_diagonal(costs, np.inf)
-        partner = costs.argmin(axis=1)
-        for _ in range(count - fewest):
-            kept = int((costs[np.arange(count), partner] + barred).argmin())
-            gone = int(partner[kept])
-            self.merges.append((kept, gone))
-            groups.join(kept, gone)
-            barred[gone] = costs[:, gone] = np.inf
-            costs[kept] = costs[:, kept] = cost(groups, kept) + barred
-            costs[kept, kept] = np.inf
-            # The merged group's own row finds any pair that has become cheaper, so only these partners can be wrong.
-            stale = np.flatnonzero(((partner == kept) | (partner == gone)) & (barred == 0))
-            partner[stale] = costs[stale].argmin(axis=1)
+        self.labels, self.count = labels, int(labels.max()) + 1
+        self.merges = list(agglomerate(Groups.of(labels, spaces), cost, fewest))
 
     def cut(self, n_clusters: int) -> np.ndarray:
         """Give each text its cluster."""
@@ -85,7 +115,4 @@ class MergeTree:
 
     def owners(self, n_clusters: int) -> np.ndarray:
         """Give each small group its cluster."""
-        owner = np.arange(self.count)
-        for kept, gone in reversed(self.merges[: max(0, self.count - n_clusters)]):
-            owner[gone] = owner[kept]
-        return renumber(owner)
+        return owners_after(self.merges, self.count, n_clusters)

@@ -59,7 +59,7 @@ class Step:
     def apply(self, texts: Representation, found: Assignment) -> None:
         """Change `found` in place."""
         rows = slice(None) if self.sources is None else np.flatnonzero(np.isin(found.leaves, self.sources))
-        scores = self.classifier.scores(Representation(texts.points[rows], texts.words[rows])).round(9)
+        scores = self.classifier.scores(texts.take(rows)).round(9)
         columns, best = scores.argmax(axis=1), scores.max(axis=1)
         found.leaves[rows] = self.targets[columns]
         if self.decides_cluster:

@@ -25,6 +25,13 @@ class Representation(NamedTuple):
     words: sp.csr_array
     """1 / √m at each of a text's m different words."""
 
+    @classmethod
+    def joined(cls, parts: Sequence["Representation"]) -> Self:
+        return cls(np.vstack([part.points for part in parts]), sp.vstack([part.words for part in parts], "csr"))
+
+    def take(self, rows: np.ndarray | slice) -> "Representation":
+        return Representation(self.points[rows], self.words[rows])
+
 
 @dataclass(frozen=True)
 class Space:

@@ -5,8 +5,9 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from textkin.clustering.kin import Fitted, TrainingSample, fill_empty_clusters
-from textkin.clustering.predictor import Assignment, Predictor, Step, Tree
+from textkin.clustering.kin import Fitted, TrainingSample, fill_empty_leaves
+from textkin.clustering.levels import plan_levels
+from textkin.clustering.predictor import Assignment
 from textkin.encoders.choice import AUTO, NONE, Precision, encoder_name, words_divide
 from textkin.errors import Remarks
 from textkin.features.base import Feature, Inputs
@@ -60,7 +61,7 @@ class Kin(Method):
         return self.complete(fitted, fitted.predictor(inputs.collection.distinct, self._vectors(inputs)), inputs)
 
     def training_sample(self, texts: Texts, vectors: Rows, run: Run) -> TrainingSample:
-        size = max(self.sample, TEXTS_A_CLUSTER * run.n_clusters)
+        size = max(self.sample, TEXTS_A_CLUSTER * max([run.n_clusters, *run.other_counts]))
         return TrainingSample(texts, vectors, size, bool(self.words) and not self.crosses_languages(texts), run.seed)
 
     def crosses_languages(self, texts: Texts) -> bool:
@@ -74,13 +75,14 @@ class Kin(Method):
         evidence = None if run.n_clusters else sample.evidence()
         n_clusters = run.n_clusters or min(evidence.best if evidence else 1, len(inputs.collection.distinct))
         classifier = sample.classifier(n_clusters, self.shapes, self.rounds, self.sharpen)
-        predictor = Predictor(sample.space, [Step(classifier, np.arange(classifier.weights.shape[1]))])
-        return Fitted(predictor, Tree.flat(n_clusters), evidence.record() if evidence else None, len(set(sample.rows)))
+        plan = plan_levels(len(inputs.collection.distinct), n_clusters, run.other_counts, run.most_levels)
+        predictor, tree = sample.grow_tree(classifier, n_clusters, plan, self.rounds)
+        return Fitted(predictor, tree, evidence.record() if evidence else None, len(set(sample.rows)))
 
     def complete(self, fitted: Fitted, found: Assignment, inputs: Inputs) -> Clustering:
         """Finish the fit, given the predictor's answers for all distinct texts."""
         texts, vectors, remarks = inputs.collection, self._vectors(inputs), Remarks()
-        predictor, found = fill_empty_clusters(fitted, found, texts.distinct, vectors)
+        predictor, found = fill_empty_leaves(fitted, found, texts.distinct, vectors)
         if len(texts.distinct) > fitted.sample_size:
             remarks.notes.append(f"The clusters were learned from a sample of {fitted.sample_size:,} distinct texts.")
         if self.crosses_languages(texts):
