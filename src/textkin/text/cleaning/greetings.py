@@ -1,0 +1,59 @@
+"""Greetings and signatures in the commonest languages. Those of others are learned as boilerplate."""
+
+import regex
+
+from textkin.text.cleaning.verbatim import MARKS
+
+_HELLO = (
+    r"hi|hello|hey|hiya|dear|greetings|good (?:morning|afternoon|evening|day)|to whom it may concern|hallo|guten"
+    r" (?:tag|morgen|abend)|sehr geehrte[rs]?|liebe[rs]?|bonjour|bonsoir|salut|chère?|cher|hola|buen[oa]s"
+    r" (?:días|tardes|noches)|estimad[oa]s?|olá|bom dia|boa tarde|prezad[oa]s?|ciao|buongiorno|gentile|beste|geachte"
+    r"|hej|dzień dobry|merhaba|здравствуйте|добрый день|привет"
+)
+_ADDRESSEE = (
+    r"(?i:there|all|team|support|customer|service|care|everyone|folks|guys|sirs?|madam|or|and|damen|und|herren"
+    r"|zusammen|m[rs]s?\.|dr\.)|\p{Lu}[\p{L}'-]{1,20}"
+)
+_FORMAL_GOODBYE = (
+    r"(?:(?:with )?(?:kind(?:est)?|best|warm(?:est)?|many|thanks (?:and|&)) )?regards|best wishes|yours truly"
+    r"|(?:yours )?(?:sincerely|faithfully)|(?:mit )?(?:freundlichen?|viele|beste|liebe) grü(?:ß|ss)en?"
+    r"|(?:bien )?cordialement|(?:un )?saludos?(?: cordiales)?|atentamente|atenciosamente|cordiali saluti"
+    r"|met vriendelijke groet(?:en)?|med vänliga hälsningar|pozdrawiam|saygılarımla|с уважением"
+)
+_GOODBYE = (
+    rf"{_FORMAL_GOODBYE}|(?:all the )?best|respectfully|cheers|(?:many )?thank(?:s| you)(?: in advance| again| so much"
+    r"| a lot| very much)?|gruß|(?:vielen )?danke?|merci(?: d'avance)?|(?:muchas )?gracias|obrigad[oa]|grazie"
+)
+_NAME = r"\p{Lu}[\p{L}'.-]{0,20}(?: (?:van |de |von )?\p{Lu}[\p{L}'.-]{0,20}){0,2}"
+_GREETING = regex.compile(
+    rf"(?:[^\n]{{0,150}}\n\s*+|[^\n]{{0,150}}?[.:] (?=\p{{Lu}}))??\K(?i:{_HELLO})(?:,?(?:[ /](?:{_ADDRESSEE})){{1,4}} ?(?:,|[!:]? *+\n)| ?(?:[,!]|\n))\s*+"
+)
+_SIGN_OFF_LINE = regex.compile(rf"\n *+(?i:{_GOODBYE})[,.!]? *+(?:{_NAME} *+)?(?=\n|$)")
+_SIGN_OFF_RUN_IN = regex.compile(
+    rf" (?=\p{{Lu}})(?:(?i:{_FORMAL_GOODBYE}),?|(?i:{_GOODBYE}),) {_NAME}(?=$| ?[^\p{{Ll}} ,?']| \p{{Ll}}+@)"
+)
+_SIGNATURE_MARK = regex.compile(r"\n-- ?\n")
+_SENTENCE = regex.compile(rf"[?？。{MARKS}]|\bP\.?S\b|(?:\b[\p{{Ll}}\p{{Lo}}]+ ){{2}}[\p{{Ll}}\p{{Lo}}]| \p{{Ll}}+[.!]")
+_SIGNATURE_LINES, _SIGNATURE_CHARACTERS = 8, 3000
+
+
+def without_greetings(text: str) -> str:
+    """The text without its greeting, which may follow a subject line, its sign-off and the signature below that."""
+    if greeting := _GREETING.match(text):
+        text = text[: greeting.start()] + text[greeting.end() :]
+    start = max(0, len(text) - _SIGNATURE_CHARACTERS)
+    if "\n" in text:
+        if end := _SIGN_OFF_LINE.search(text, start) or _SIGNATURE_MARK.search(text, start):
+            return f"{text[: end.start()]}\n{_after_signature(text[end.end() :])}"
+    if end := _SIGN_OFF_RUN_IN.search(text, start):
+        return f"{text[: end.start()]}\n{text[end.end() :]}"
+    return text
+
+
+def _after_signature(rest: str) -> str:
+    """What follows the lines of names, titles and numbers: a postscript, perhaps, or a disclaimer."""
+    lines = [line for line in rest.split("\n") if line.strip()]
+    for count, line in enumerate(lines):
+        if count == _SIGNATURE_LINES or len(line) > 80 or _SENTENCE.search(line):
+            return "\n".join(lines[count:])
+    return ""

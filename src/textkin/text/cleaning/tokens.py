@@ -1,0 +1,140 @@
+"""Many texts as flat arrays of words and segments, so that boilerplate is found without a loop over words.
+
+A segment is a line, a sentence, a label before a colon, or a field between bars, brackets or dashes.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from textkin.text.cleaning.verbatim import FIRST_MARK, LAST_MARK
+from textkin.text.words import is_unspaced
+
+# Classes of characters. Those from LOWER on make words, and those from IDEOGRAPH on are each a word alone.
+OTHER, SPACE, BREAK, STOP, DASH, COMMA, LOWER, UPPER, CASELESS, NUMBER, IDEOGRAPH, UNSPACED, VERBATIM = range(13)
+_PUNCTUATION = (
+    dict.fromkeys("\n\t|[]【】•·。！？：；｜।؟۔", BREAK) | dict.fromkeys(".!?:;…", STOP) | dict.fromkeys("-–—/*=_~>", DASH) | {",": COMMA}
+)
+_CLOSING = [ord(character) for character in "\"'”’»)"]
+_WORDS_PER_TOKEN = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 0, 0.5, 0.25, 1])
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def mix(values: np.ndarray) -> np.ndarray:
+    """Scrambles 64-bit numbers with SplitMix64's finaliser. Saved models depend on it."""
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+def sequence_digests(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """One digest for each stretch of `values`, which depends on their order. The first stretch starts at 0."""
+    places = np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values)))
+    factors = mix(np.arange(1, 257, dtype=np.uint64) * _ODD) | np.uint64(1)
+    return mix(np.add.reduceat(values * factors[places & 255], starts))
+
+
+def firsts(groups: np.ndarray) -> np.ndarray:
+    """Where each stretch of equal values begins."""
+    return np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """One entry for each word, in reading order. Numbers next to each other are one word, and all numbers are alike."""
+
+    text: np.ndarray
+    segment: np.ndarray
+    digest: np.ndarray
+    shape: np.ndarray
+    """The class of the word's first character, or NUMBER if it holds a digit."""
+    start: np.ndarray
+    end: np.ndarray
+    """Within the word's text. They take in the punctuation and space around it, so that words tile the text."""
+    is_label: np.ndarray
+    """For each segment, whether it ends in a colon."""
+
+    @property
+    def words(self) -> np.ndarray:
+        """How much of a word each is: numbers are none, and scripts without spaces take several characters."""
+        return _WORDS_PER_TOKEN[self.shape]
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self | None:
+        """None if the texts hold no word."""
+        points = np.frombuffer(("\n" + "\n".join(texts) + "\n\n").encode("utf-32-le", "surrogatepass"), np.uint32)
+        classes, folded = _classify(points)
+        inside, alone = classes >= LOWER, classes >= IDEOGRAPH
+        joined = inside[1:] & inside[:-1] & ~alone[1:] & ~alone[:-1]
+        start, end = np.flatnonzero(inside[1:] & ~joined) + 1, np.flatnonzero(inside[:-1] & ~joined) + 1
+        if not len(start):
+            return None
+        offsets = np.cumsum(end - start) - (end - start)
+        digest = sequence_digests(folded[inside], offsets)
+        shape = np.where(np.logical_or.reduceat(classes[inside] == NUMBER, offsets), NUMBER, classes[start])
+        digest[shape == NUMBER], digest[shape == VERBATIM] = NUMBER, VERBATIM
+
+        breaks = _breaks(points, classes)
+        last_break = breaks[np.searchsorted(breaks, start) - 1]
+        opens = np.diff(last_break, prepend=-1) > 0
+        kept = opens | (shape != NUMBER) | (np.roll(shape, 1) != NUMBER)
+        colon = np.isin(points[breaks[np.searchsorted(breaks, start[opens])]], [ord(":"), ord("：")])
+        start = np.where(opens, last_break + ~np.isin(points[last_break], [ord("["), ord("【")]), start)[kept]
+
+        text_starts = np.cumsum([1] + [len(text) + 1 for text in texts])
+        text = np.searchsorted(text_starts, start, side="right") - 1
+        end = np.minimum(np.append(start[1:], len(points)), text_starts[text + 1] - 1)
+        start[firsts(text)] = text_starts[text[firsts(text)]]
+        segment = np.cumsum(opens[kept]) - 1
+        return cls(text, segment, digest[kept], shape[kept], start - text_starts[text], end - text_starts[text], colon)
+
+
+def _breaks(points: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Where segments end. A stop must be followed by space and not end an abbreviation; a dash must stand free.
+
+    A comma before a capital counts too, as that is what is left of a greeting's line when line breaks are lost.
+    """
+    marks = np.flatnonzero((classes == STOP) | (classes == DASH))
+    before, earlier = classes[marks - 1], classes[marks - 2]
+    is_initial, is_title = (before == UPPER) & (earlier < LOWER), (earlier == UPPER) & (before == LOWER)
+    abbreviation = (points[marks] == ord(".")) & (is_initial | is_title)
+    marks = marks[np.where(classes[marks] == STOP, ~abbreviation, np.isin(before, [SPACE, DASH, BREAK]))]
+    marks += np.isin(points[marks + 1], _CLOSING)
+    ends = classes == BREAK
+    ends[marks[np.isin(classes[marks + 1], [SPACE, BREAK, IDEOGRAPH])]] = True
+    ends[:-2] |= (classes[:-2] == COMMA) & (classes[1:-1] == SPACE) & (classes[2:] == UPPER)
+    return np.flatnonzero(ends)
+
+
+def _classify(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each character's class, and its lower case."""
+    present = np.zeros(int(points.max()) + 1, bool)
+    present[points] = True
+    classes, folded = np.zeros(len(present), np.uint8), np.zeros(len(present), np.uint32)
+    classes[present], folded[present] = zip(*map(_character, np.flatnonzero(present).tolist()), strict=True)
+    return classes[points], folded[points]
+
+
+@cache
+def _character(point: int) -> tuple[int, int]:
+    character = chr(point)
+    category = unicodedata.category(character)
+    if character in _PUNCTUATION:
+        kind = _PUNCTUATION[character]
+    elif FIRST_MARK <= point <= LAST_MARK:
+        kind = VERBATIM
+    elif category == "Nd":
+        kind = NUMBER
+    elif category == "So" and point > 0x2600:
+        kind = IDEOGRAPH
+    elif category[0] not in "LM":
+        kind = SPACE if character.isspace() else OTHER
+    elif is_unspaced(character) or character == "ー":
+        kind = IDEOGRAPH if point > 0x2E7F else UNSPACED
+    else:
+        kind = {"Lu": UPPER, "Ll": LOWER}.get(category, CASELESS)
+    return kind, ord(character.lower()[0])
