@@ -60,9 +60,13 @@ def outlook(message, r):
         f"________________________________\nFrom: Larkfield Support <help@larkfield.example>\nSent: {date(r)} {clock(r)}\n"
         f"To: {name(r)}\nSubject: Case {number(r)}\n\nWe have opened a case and an adviser will be in touch."
     )
-    signature = f"{name(r)}\n{r.choice(['Head of Sales', 'Office Manager', 'Buyer'])}\nT: 0113 {number(r, 3)} {number(r, 4)}"
+    signature = (
+        f"{name(r)}\n{r.choice(['Head of Sales', 'Office Manager', 'Buyer'])}\nT: 0113 {number(r, 3)} {number(r, 4)}"
+    )
     return lines(
-        maybe(r, 0.3, "CAUTION: This email came from outside the organisation. Do not click links unless you trust them."),
+        maybe(
+            r, 0.3, "CAUTION: This email came from outside the organisation. Do not click links unless you trust them."
+        ),
         maybe(r, 0.7, f"Hello {first(r)},", "Morning all,", "Dear Sir or Madam,"),
         message,
         maybe(r, 0.7, f"Kind regards\n{signature}", f"Speak soon,\n{signature}"),
@@ -97,7 +101,9 @@ def chat(message, r):
         f"[{clock(r)}] {agent}: {welcome}",
         f"[{clock(r)}] {visitor}: {message}",
         f"[{clock(r)}] {agent}: " + r.choice(["One moment while I look into that.", "Let me check this for you."]),
-        maybe(r, 0.5, f"[{clock(r)}] {agent}: Is there anything else you need today?\n[{clock(r)}] {visitor}: no thanks"),
+        maybe(
+            r, 0.5, f"[{clock(r)}] {agent}: Is there anything else you need today?\n[{clock(r)}] {visitor}: no thanks"
+        ),
         maybe(r, 0.4, f"Please rate this conversation at https://rate.example/{number(r)}"),
     )
 
@@ -156,7 +162,9 @@ def german_mail(message, r):
         message,
         maybe(r, 0.8, f"Mit freundlichen Grüßen\n{name(r)}", f"Schönen Tag noch\n{name(r)}"),
         maybe(r, 0.3, "Von meinem Telefon gesendet"),
-        maybe(r, 0.5, f"Sitz der Gesellschaft: Kassel, Amtsgericht Kassel HRB {number(r)}, Geschäftsführung: {name(r)}"),
+        maybe(
+            r, 0.5, f"Sitz der Gesellschaft: Kassel, Amtsgericht Kassel HRB {number(r)}, Geschäftsführung: {name(r)}"
+        ),
         maybe(r, 0.4, f"Am 3.4.2026 um {clock(r)} schrieb {name(r)}:\n> Wir melden uns so bald wie möglich."),
     )
 
@@ -164,7 +172,9 @@ def german_mail(message, r):
 def chinese_service(message, r):
     agent = name_in(r, "王李张刘陈杨黄赵周吴芳娜敏静丽强磊军洋勇", 3)
     opening = maybe(r, 0.7, f"您好，客服{agent}很高兴为您服务。", f"【工单{number(r)}】用户通过手机应用提交：")
-    closing = maybe(r, 0.7, "本邮件含有保密信息，仅限收件人使用。如误收请立即删除。", "感谢您的咨询，请对本次服务作出评价")
+    closing = maybe(
+        r, 0.7, "本邮件含有保密信息，仅限收件人使用。如误收请立即删除。", "感谢您的咨询，请对本次服务作出评价"
+    )
     return opening + message + closing
 
 
@@ -268,3 +278,4 @@ HELD_BACK = [
     *(voicemail, shop_review, bot_on_one_line, hard_wrapped, forwarded, chasing_reply, issue_template),
     *(japanese_mail, russian_form, thai_footer, many_channels),
 ]
+WRAPPINGS = DESIGN + HELD_BACK

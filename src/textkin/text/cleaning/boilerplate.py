@@ -12,7 +12,7 @@ import scipy.sparse as sp
 
 from textkin.text.cleaning.passages import RUN, SHORTEST_AT_EDGE, VALUE, WHOLE, Keys, value_keys
 from textkin.text.cleaning.relatedness import relatedness
-from textkin.text.cleaning.tokens import UPPER, Tokens, firsts
+from textkin.text.cleaning.tokens import LOWER, UPPER, Tokens, firsts
 
 FEWEST_TEXTS, SMALLEST_SHARE = 5, 0.003
 """Of the texts, which a passage must recur in."""
@@ -24,13 +24,17 @@ MESSAGE_WORDS = 2
 """A passage wraps a text that has this many words of its own."""
 MESSAGE_SHARES = 0.1, 0.6
 """A passage stays if it is the message of this share of its texts: from a file of free texts to one of stock phrases."""
+MESSAGE_SHARE_OF_FOOTER = 0.35
+"""At least, for one that otherwise stands where footers do: mails with no text hold only their footer."""
+SLOT_WORDS = 5
+"""The opening of a sentence that others end in fewer words, on average, is a template's."""
 RELATED, RELATED_FOOTER, SIGNIFICANT = 0.1, 0.4, 4.0
 """The relatedness that keeps a passage, and its z-score. One after the message, or as long as a banner, needs more."""
 BANNER_WORDS = 25
 SCRAP_SHARE = 0.03
 
 
-def learn_boilerplate(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def learn_boilerplate(texts: Sequence[str], copies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """From distinct texts, the digests that make up their boilerplate, and those of recurring segments that must stay."""
     nothing = np.empty(0, np.uint64)
     if len(texts) < FEWEST_TEXTS or (tokens := Tokens.of(texts)) is None:
@@ -38,7 +42,7 @@ def learn_boilerplate(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     survey = _Survey(Keys.of(tokens), len(texts))
     if not survey.found.any():
         return nothing, nothing
-    is_boilerplate, has_meaning = survey.verdicts(texts)
+    is_boilerplate, has_meaning = survey.verdicts(texts, copies)
     return survey.digests[is_boilerplate], survey.digests[survey.endangered(is_boilerplate) & has_meaning]
 
 
@@ -62,22 +66,28 @@ class _Survey:
         self.holders = self._texts_by_key(self.used)
         self.counts = self.holders.sum(axis=1)
 
-    def verdicts(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def verdicts(self, texts: Sequence[str], copies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each key, whether it is boilerplate, and whether it is known to carry meaning."""
         is_bare = self._own_words(~self.found) < 1
-        message = self._recurring_messages(is_bare)
+        message = self._recurring_messages(is_bare, copies)
         own = ~self.found | message
-        as_message = self._texts_by_key(self.used & (self._sum_over(message) > 0)).sum(axis=1) / self.counts.clip(1)
-        has_meaning = as_message >= np.interp(is_bare.mean(), [0, 1], MESSAGE_SHARES)
-
-        has_message = self._own_words(own) >= MESSAGE_WORDS
         before, after = self._own_words_around(own)
+        words, runs_on = self._extent
+        is_like_footer = self._mean_by_key((before > after) | (words > BANNER_WORDS), ~is_bare[self.keys.text]) > 0.7
+
+        rows_as_message = self._texts_by_key(self.used & (self._sum_over(message) > 0)) @ copies
+        enough = np.interp(is_bare.mean(), [0, 1], MESSAGE_SHARES).clip(MESSAGE_SHARE_OF_FOOTER * is_like_footer)
+        has_meaning = rows_as_message >= enough * (self.holders @ copies).clip(1)
+
+        own_words = self._own_words(own)
+        has_message = own_words >= MESSAGE_WORDS
         wraps = self.holders @ has_message >= np.maximum(self._needed(before, after), self.counts / 3)
+        is_frame = ~is_like_footer & (self.holders @ own_words < SLOT_WORDS * self.counts)
+        wraps &= ~(is_frame & (self._mean_by_key(runs_on) > 0.5))
         wraps &= ~has_meaning & ~self._hides_vocabulary(own)
         if wraps.any():
             telling = (message | self._free_words()) & has_message[self.tokens.text]
             effect, z = relatedness(self.tokens, telling, self.holders[wraps], texts)
-            is_like_footer = self._mean_by_key((before > after) | (self._extent[0] > BANNER_WORDS)) > 0.7
             limit = np.where(is_like_footer, RELATED_FOOTER, RELATED)[wraps]
             has_meaning[wraps] = (effect >= limit) & (z >= SIGNIFICANT)
         return wraps & ~has_meaning, has_meaning
@@ -94,13 +104,15 @@ class _Survey:
         """
         keys = self.keys
         counts = self._texts_by_key(np.ones(len(self.key), bool)).sum(axis=1)[self.key]
-        short = (keys.sort != RUN) & (self._sum_over(self.words) <= SHORT_WORDS)
+        short = (keys.sort < RUN) & (self._sum_over(self.words) <= SHORT_WORDS)
         recurring = counts >= np.where(short, max(self.fewest, SMALLEST_SHORT_SHARE * self.n_texts), self.fewest)
 
         # A shingle far rarer than one that it overlaps reaches from a footer into the message.
-        is_run = keys.sort == RUN
+        is_run = keys.sort >= RUN
         peak = self._token_maximum(counts, is_run)
-        straddles = (is_run | (self._sum_over(self.words) > SHORTEST_AT_EDGE)) & (np.maximum(peak[keys.first], peak[keys.last - 1]) > 5 * counts)
+        straddles = (is_run | (self._sum_over(self.words) > SHORTEST_AT_EDGE)) & (
+            np.maximum(peak[keys.first], peak[keys.last - 1]) > 5 * counts
+        )
 
         recurring &= (self._mean_by_key(straddles) < 0.5)[self.key]
 
@@ -132,24 +144,33 @@ class _Survey:
         """The tokens outside passages, less scraps of boilerplate, which would make the texts of one channel related."""
         tokens = self.tokens
         counts = np.bincount(self.key)[self.key]
-        is_stock = self.keys.covered((self.keys.sort != VALUE) & (counts >= max(self.fewest, SCRAP_SHARE * self.n_texts)))
+        is_stock = self.keys.covered(
+            (self.keys.sort != VALUE) & (counts >= max(self.fewest, SCRAP_SHARE * self.n_texts))
+        )
         in_prose = np.bincount(tokens.segment, self.words * (tokens.shape != UPPER)) > 0
-        is_long = np.bincount(tokens.segment, self.words) > SHORT_WORDS
-        return ~self.found & ~is_stock & (in_prose | is_long)[tokens.segment]
+        has_prose = np.bincount(tokens.text, in_prose[tokens.segment] & ~self.found) > 0
+        return ~self.found & ~is_stock & (in_prose[tokens.segment] | ~has_prose[tokens.text])
 
-    def _recurring_messages(self, is_bare: np.ndarray) -> np.ndarray:
+    def _recurring_messages(self, is_bare: np.ndarray, copies: np.ndarray) -> np.ndarray:
         """For each token, whether it is in the passage that serves as the message of a text with no words of its own.
 
         That is the passage which is most often found in such texts and, among equals, far from the commonest.
         """
         tokens, used = self.tokens, self.used & (self.keys.sort != VALUE)
         bare_share = self.holders @ is_bare / self.counts.clip(1)
-        count = self._token_maximum(self.counts[self.key], used)
+        count = self._token_maximum((self.holders @ copies)[self.key], used)
         share = self._token_maximum(bare_share[self.key], used)
-        standing = is_bare[tokens.text] & (count > 0) & (self.words > 0) & ~tokens.is_label[tokens.segment]
+        is_name = (tokens.shape == UPPER) & (np.bincount(tokens.segment, tokens.shape == LOWER) > 0)[tokens.segment]
+        is_literal = self.keys.covered(used & np.isin(self.keys.sort, [WHOLE, RUN]))
+        standing = is_bare[tokens.text] & is_literal & ~is_name & (self.words > 0) & ~tokens.is_label[tokens.segment]
         standing &= share >= 0.7 * self._text_maximum(share * standing)
         rarity = standing / count.clip(1)
-        return standing & (rarity >= self._text_maximum(rarity) / 2)
+        standing &= rarity >= 0.7 * self._text_maximum(rarity)
+
+        # The rest of the sentence belongs to it, up to where a much commoner passage begins with a capital.
+        begins = (count > 3 * np.roll(count, 1)) & (tokens.shape != LOWER) | (np.diff(tokens.segment, prepend=-1) > 0)
+        sentence = np.cumsum(begins)
+        return (np.bincount(sentence, standing) > 0)[sentence]
 
     def _hides_vocabulary(self, own: np.ndarray) -> np.ndarray:
         """For each key, whether its open places mostly hold words that the messages use, which are then no names."""
@@ -183,8 +204,10 @@ class _Survey:
         sums = np.append(0, np.cumsum(values))
         return sums[self.keys.last] - sums[self.keys.first]
 
-    def _mean_by_key(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.key, values) / np.bincount(self.key)
+    def _mean_by_key(self, values: np.ndarray, chosen: np.ndarray | None = None) -> np.ndarray:
+        """For each key, the mean over its occurrences, or over the chosen ones."""
+        weights = np.ones(len(self.key)) if chosen is None else chosen
+        return np.bincount(self.key, values * weights) / np.bincount(self.key, weights).clip(1)
 
     def _token_maximum(self, values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         """For each token, the largest value among the chosen occurrences that stand for it."""

@@ -17,18 +17,20 @@ from textkin.text.cleaning.kinds import Kind
 from textkin.text.cleaning.links import uses_handles, without_handles, without_links, without_placeholders
 from textkin.text.cleaning.markup import without_markup
 from textkin.text.cleaning.passages import without_passages
-from textkin.text.cleaning.quotes import without_quotes
+from textkin.text.cleaning.quotes import without_echo, without_quotes
 from textkin.text.cleaning.verbatim import MARKS, Verbatim
+from textkin.vectors import distinct
 
-SAMPLE_TEXTS, SAMPLE_CHARACTERS = 5000, 1_500_000
+SAMPLE_TEXTS, SAMPLE_CHARACTERS = 5000, 800_000
 SAMPLED_ENDS = 2500
 """Boilerplate is learned from this many characters at each end of a text."""
 BATCH_CHARACTERS = 200_000
 
 _DIGESTS = "boilerplate", "spared", "ids"
 _CONTENT = re.compile(rf"[^\W\d_]|[\u2600-\u27bf\U0001f300-\U0001faff{MARKS}]")
-_LEFT_OVER = re.compile(r"<\s*>|\(\s+\)|\[\s+\]|[-_=*━─]{5,}")
-_LOOSE_PUNCTUATION = re.compile(r" (?=[,.;!?](?: |$))")
+_LEFT_OVER = re.compile(r"[-_=*━─<(\[](?:(?<=[<(\[]) +[>)\]]|(?<![<(\[])[-_=*━─]{4,})")
+_SPACES = re.compile("  +")
+_LOOSE_PUNCTUATION = re.compile(r" (?=[,.](?!\S))")
 
 
 @dataclass(frozen=True)
@@ -55,20 +57,21 @@ class Cleaner:
     removes_ids: bool = True
 
     @classmethod
-    def learn(cls, texts: Sequence[str], seed: int = 0) -> Self:
-        """Learns from a file's distinct texts, or from a random sample of many."""
-        sample = list(_sample(texts, seed))
+    def learn(cls, texts: Sequence[str], copies: np.ndarray | None = None, seed: int = 0) -> Self:
+        """Learns from a file's distinct texts, of which it holds so many `copies`, or from a random sample of them."""
+        rows = _sample(texts, copies, seed)
+        sample, copies = [texts[row] for row in rows], np.ones(len(rows)) if copies is None else copies[rows]
         cleaner = cls(removes_handles=uses_handles(sample))
         drafts = [cleaner._apply_rules(text) for text in sample]
-        cleaner, messages = cleaner._with_boilerplate(drafts)
+        cleaner, messages = cleaner._with_boilerplate(drafts, copies)
 
         # A stock reply such as "Any news?" shows itself to be boilerplate only beside the messages that it quotes.
-        copies = Counter(message.finished() for message in messages if message.has_quotes)
-        stock = [row for row, reply in enumerate(messages) if reply.has_quotes and copies[reply.finished()] > 2]
+        repeats = Counter(message.finished() for message in messages if message.has_quotes)
+        stock = [row for row, reply in enumerate(messages) if reply.has_quotes and repeats[reply.finished()] > 2]
         if len(stock) >= FEWEST_TEXTS:
             for row in stock:
                 drafts[row] = cleaner._apply_rules(sample[row], history=True)
-            cleaner, messages = cleaner._with_boilerplate(drafts)
+            cleaner, messages = cleaner._with_boilerplate(drafts, copies)
         return replace(cleaner, ids=learn_ids([message.text for message in messages]))
 
     def __call__(self, text: str) -> str:
@@ -78,6 +81,7 @@ class Cleaner:
         cleaned, kinds = [], []
         for batch in _batches(texts):
             for text, draft in zip(batch, self._drafts(batch), strict=True):
+                draft.apply(Kind.QUOTES, without_echo)
                 if self.removes_ids:
                     draft.apply(Kind.IDS, partial(without_ids, learned=self.ids))
                 cleaned.append(draft.finished() if draft.kinds else text)
@@ -94,9 +98,10 @@ class Cleaner:
         boilerplate, spared, ids = (frozenset(arrays[name].tolist()) for name in _DIGESTS)
         return cls(boilerplate, spared, ids, bool(values["removes_handles"]), bool(values["removes_ids"]))
 
-    def _with_boilerplate(self, drafts: Sequence["_Draft"]) -> tuple[Self, list["_Draft"]]:
+    def _with_boilerplate(self, drafts: Sequence["_Draft"], copies: np.ndarray) -> tuple[Self, list["_Draft"]]:
         """This cleaner with the boilerplate of the drafts, and copies of them without it."""
-        digests, spared = learn_boilerplate([_ends(text) for text in dict.fromkeys(draft.text for draft in drafts)])
+        texts, places = distinct(_ends(draft.text) for draft in drafts)
+        digests, spared = learn_boilerplate(texts, np.bincount(places, copies))
         cleaner = replace(self, boilerplate=frozenset(digests.tolist()), spared=frozenset(spared.tolist()))
         messages = [copy(draft) for draft in drafts]
         cleaner._remove_boilerplate(messages)
@@ -160,8 +165,8 @@ class _Draft:
             self.was_emptied = True
 
     def finished(self) -> str:
-        lines = (" ".join(line.split()).strip("|•· ") for line in _LEFT_OVER.sub(" ", self.text).split("\n"))
-        text = "\n".join(line for line in lines if line.strip("-–—_=*[]#>,.: "))
+        text = _SPACES.sub(" ", _LEFT_OVER.sub(" ", self.text).replace("\t", " "))
+        text = "\n".join(line.strip("|•·/ ") for line in text.split("\n") if line.strip("-–—_=*[]#>,.:|•·/ "))
         return self.verbatim.restore(_LOOSE_PUNCTUATION.sub("", text).rstrip(" -–—"))
 
 
@@ -173,13 +178,12 @@ def _ends(text: str) -> str:
     return text if len(text) <= 2 * SAMPLED_ENDS else f"{text[:SAMPLED_ENDS]}\n{text[-SAMPLED_ENDS:]}"
 
 
-def _sample(texts: Sequence[str], seed: int) -> Iterator[str]:
-    characters = 0
-    for row in np.random.default_rng(seed).permutation(len(texts))[:SAMPLE_TEXTS].tolist():
-        yield texts[row]
-        characters += min(len(texts[row]), 2 * SAMPLED_ENDS)
-        if characters > SAMPLE_CHARACTERS:
-            return
+def _sample(texts: Sequence[str], copies: np.ndarray | None, seed: int) -> list[int]:
+    """The places of the texts that turn up first in a random order of the rows."""
+    order = np.random.default_rng(seed).exponential(size=len(texts)) / (1 if copies is None else copies)
+    rows = np.argsort(order)[:SAMPLE_TEXTS].tolist()
+    characters = np.cumsum([min(len(texts[row]), 2 * SAMPLED_ENDS) for row in rows])
+    return rows[: np.searchsorted(characters, SAMPLE_CHARACTERS)]
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:

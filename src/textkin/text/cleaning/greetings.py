@@ -1,9 +1,12 @@
 """Greetings and signatures in the commonest languages. Those of others are learned as boilerplate."""
 
-import regex
+import re
 
 from textkin.text.cleaning.verbatim import MARKS
 
+_LETTERS = [chr(point) for point in range(0x530)]
+_UPPER, _LOWER = "".join(filter(str.isupper, _LETTERS)), "".join(filter(str.islower, _LETTERS))
+_CAPITALISED = rf"[{_UPPER}][{_UPPER}{_LOWER}'.-]{{0,20}}"
 _HELLO = (
     r"hi|hello|hey|hiya|dear|greetings|good (?:morning|afternoon|evening|day)|to whom it may concern|hallo|guten"
     r" (?:tag|morgen|abend)|sehr geehrte[rs]?|liebe[rs]?|bonjour|bonsoir|salut|chère?|cher|hola|buen[oa]s"
@@ -12,7 +15,7 @@ _HELLO = (
 )
 _ADDRESSEE = (
     r"(?i:there|all|team|support|customer|service|care|everyone|folks|guys|sirs?|madam|or|and|damen|und|herren"
-    r"|zusammen|m[rs]s?\.|dr\.)|\p{Lu}[\p{L}'-]{1,20}"
+    rf"|zusammen|m[rs]s?\.|dr\.)|[{_UPPER}][{_LOWER}'-]{{1,20}}"
 )
 _FORMAL_GOODBYE = (
     r"(?:(?:with )?(?:kind(?:est)?|best|warm(?:est)?|many|thanks (?:and|&)) )?regards|best wishes|yours truly"
@@ -24,28 +27,32 @@ _GOODBYE = (
     rf"{_FORMAL_GOODBYE}|(?:all the )?best|respectfully|cheers|(?:many )?thank(?:s| you)(?: in advance| again| so much"
     r"| a lot| very much)?|gruß|(?:vielen )?danke?|merci(?: d'avance)?|(?:muchas )?gracias|obrigad[oa]|grazie"
 )
-_NAME = r"\p{Lu}[\p{L}'.-]{0,20}(?: (?:van |de |von )?\p{Lu}[\p{L}'.-]{0,20}){0,2}"
-_GREETING = regex.compile(
-    rf"(?:[^\n]{{0,150}}\n\s*+|[^\n]{{0,150}}?[.:] (?=\p{{Lu}}))??\K(?i:{_HELLO})(?:,?(?:[ /](?:{_ADDRESSEE})){{1,4}} ?(?:,|[!:]? *+\n)| ?(?:[,!]|\n))\s*+"
+_NAME = rf"{_CAPITALISED}(?: (?:van |de |von )?{_CAPITALISED}){{0,2}}"
+_FEW_WORDS = r"[^\W\d]{1,20}(?: [^\W\d]{1,20}){0,2}"
+_GREETING = re.compile(
+    rf"(?:[^\n]{{0,150}}+\n\s*+|[^\n.:]{{0,150}}+[.:] (?=[{_UPPER}]))??"
+    rf"((?i:{_HELLO})(?:,?(?:[ /](?:{_ADDRESSEE})){{1,4}} ?(?:,|[!:]? *+\n)| ?(?:[,!]|\n))\s*+|^{_FEW_WORDS},\n\n)"
 )
-_SIGN_OFF_LINE = regex.compile(rf"\n *+(?i:{_GOODBYE})[,.!]? *+(?:{_NAME} *+)?(?=\n|$)")
-_SIGN_OFF_RUN_IN = regex.compile(
-    rf" (?=\p{{Lu}})(?:(?i:{_FORMAL_GOODBYE}),?|(?i:{_GOODBYE}),) {_NAME}(?=$| ?[^\p{{Ll}} ,?']| \p{{Ll}}+@)"
+_SIGN_OFF_LINE = re.compile(
+    rf"\n *+(?:(?i:{_GOODBYE})[,.!]? *+(?:{_NAME})?|(?=[{_UPPER}]){_FEW_WORDS},\n{_NAME}) *+(?=\n|$)"
 )
-_SIGNATURE_MARK = regex.compile(r"\n-- ?\n")
-_SENTENCE = regex.compile(rf"[?？。{MARKS}]|\bP\.?S\b|(?:\b[\p{{Ll}}\p{{Lo}}]+ ){{2}}[\p{{Ll}}\p{{Lo}}]| \p{{Ll}}+[.!]")
-_SIGNATURE_LINES, _SIGNATURE_CHARACTERS = 8, 3000
+_SIGN_OFF_RUN_IN = re.compile(
+    rf" (?=[{_UPPER}])(?:(?i:{_FORMAL_GOODBYE}),?|(?i:{_GOODBYE}),) {_NAME}(?=$| ?[^{_LOWER} ,?']| [{_LOWER}]+@)"
+)
+_SIGNATURE_MARK = re.compile(r"\n-- ?\n")
+_SENTENCE = re.compile(rf"[?？。{MARKS}]|\bP\.?S\b|(?:\b[^\W\d{_UPPER}]+ ){{2}}[^\W\d{_UPPER}]| [{_LOWER}]+[.!]")
+_SIGNATURE_LINES, _SIGNATURE_CHARACTERS, _RUN_IN_CHARACTERS = 8, 3000, 600
 
 
 def without_greetings(text: str) -> str:
     """The text without its greeting, which may follow a subject line, its sign-off and the signature below that."""
     if greeting := _GREETING.match(text):
-        text = text[: greeting.start()] + text[greeting.end() :]
+        text = text[: greeting.start(1)] + text[greeting.end() :]
     start = max(0, len(text) - _SIGNATURE_CHARACTERS)
     if "\n" in text:
         if end := _SIGN_OFF_LINE.search(text, start) or _SIGNATURE_MARK.search(text, start):
             return f"{text[: end.start()]}\n{_after_signature(text[end.end() :])}"
-    if end := _SIGN_OFF_RUN_IN.search(text, start):
+    if end := _SIGN_OFF_RUN_IN.search(text, max(0, len(text) - _RUN_IN_CHARACTERS)):
         return f"{text[: end.start()]}\n{text[end.end() :]}"
     return text
 

@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence, Set
 
+from textkin.text.cleaning.anchored import sub_near
+
 FEWEST_COPIES = 5
 """Texts that differ only in numbers, before they count as a template."""
 MANY_COPIES = 12
@@ -14,6 +16,8 @@ FEWEST_VALUES = 4
 FEWEST_WORDS = 3
 FEWEST_SERIALS = 20
 
+_MARK = "0_id_0"
+"""Stands for an evident id, and is a number to a template."""
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _EVIDENT = re.compile(
     rf"""(?<![\w.,$€£#-])(?:
@@ -24,28 +28,28 @@ _EVIDENT = re.compile(
     )(?![\w%]|[.,-]\d)""",
     re.X | re.A,
 )
-_MAY_BE_EVIDENT = re.compile(r"\d(?:\d{3}|:\d\d:|[\da-f]{7}|[ -]\d\d[\d -]{5})", re.A)
+_MAY_BE_EVIDENT = re.compile(r"[0-9](?:(?<=#.)\d{3}|(?<=\+.)|:\d\d[:\s\dZ]|[\da-fA-F-]{5,}+)", re.A)
 _DIGIT = re.compile(r"[0-9]")
 _NUMBERED = re.compile(r"((?<![\w#-])[a-z_#-]*+\d[\w#-]*+(?:[.,:/]\d[\w-]*+)*+%?)", re.A | re.I)
 _SERIAL = re.compile(r"([A-Za-z]+(?:[-_#]{1,2}|(?=\d{5})))\d{3,}")
 _WORD = re.compile(r"[^\W\d_]{2,}|[^\W\x00-\u2e7f]")
-_LONGEST_TEMPLATE = 5000
+_LONGEST_TEMPLATE = 2000
 
 
 def without_ids(text: str, learned: Set[int]) -> str:
     """`learned` holds what `learn_ids` gave."""
     if not _DIGIT.search(text):
         return text
-    text = _without_evident(text)
-    if not learned or len(text) > _LONGEST_TEMPLATE:
-        return text
-    parts = _NUMBERED.split(text)
-    template = _template(parts)
-    for place in range(1, len(parts), 2):
-        serial = _SERIAL.fullmatch(parts[place])
-        if template + place in learned or (serial and _digest(serial[1]) in learned):
-            parts[place] = " "
-    return "".join(parts)
+    text = _with_evident_marked(text)
+    if learned and len(text) <= _LONGEST_TEMPLATE:
+        parts = _NUMBERED.split(text)
+        template = _template(parts)
+        for place in range(1, len(parts), 2):
+            serial = _SERIAL.fullmatch(parts[place])
+            if template + place in learned or (serial and _digest(serial[1]) in learned):
+                parts[place] = " "
+        text = "".join(parts)
+    return text.replace(_MARK, " ")
 
 
 def learn_ids(texts: Sequence[str]) -> frozenset[int]:
@@ -54,7 +58,7 @@ def learn_ids(texts: Sequence[str]) -> frozenset[int]:
     serials: defaultdict[str, list[str]] = defaultdict(list)
     for text in texts:
         if len(text) <= _LONGEST_TEMPLATE and _DIGIT.search(text):
-            parts = _NUMBERED.split(_without_evident(text))
+            parts = _NUMBERED.split(_with_evident_marked(text))
             templates[_template(parts)].append(parts)
             for serial in filter(None, map(_SERIAL.fullmatch, set(parts[1::2]))):
                 serials[serial[1]].append(serial[0])
@@ -64,18 +68,21 @@ def learn_ids(texts: Sequence[str]) -> frozenset[int]:
     for template, copies in templates.items():
         if len(copies) >= FEWEST_COPIES and len(_WORD.findall(" ".join(copies[0][::2]))) >= FEWEST_WORDS:
             for place in range(1, len(copies[0]), 2):
-                values = {parts[place] for parts in copies}
-                if len(values) >= FEWEST_VALUES and (len(copies) >= MANY_COPIES or all(map(_is_long, values))):
+                if _holds_ids([parts[place] for parts in copies]):
                     learned.add(template + place)
     return frozenset(learned)
 
 
-def _is_long(value: str) -> bool:
-    return len(_DIGIT.findall(value)) > 4
+def _holds_ids(values: list[str]) -> bool:
+    """Whether the numbers at one place of a template are ids."""
+    if values.count(_MARK) > len(values) / 2:
+        return True
+    are_long = all(len(_DIGIT.findall(value)) > 4 for value in values)
+    return len(set(values)) >= FEWEST_VALUES and (len(values) >= MANY_COPIES or are_long)
 
 
-def _without_evident(text: str) -> str:
-    return _EVIDENT.sub(" ", text) if _MAY_BE_EVIDENT.search(text) else text
+def _with_evident_marked(text: str) -> str:
+    return sub_near(_MAY_BE_EVIDENT, _EVIDENT, lambda _: _MARK, text, 14)
 
 
 def _template(parts: list[str]) -> int:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from textkin.text.cleaning.anchored import blank, sub_near
+
 HANDLE_SHARE = 0.05
 """Where fewer texts hold an @word, it is as likely to be code, and too rare to make a theme."""
 
-_LINK = re.compile(r"(?:https?://|www\.(?<!\wwww\.)|mailto:|\[?cid:)[!#-;=?-~]*[\w/=\]]", re.A)
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}){0,5}\.[a-zA-Z]{2,24}\b", re.A)
+_LINK = re.compile(r"(?:https?://|www\.(?<!\wwww\.)|mailto:|cid:(?<!\wcid:))[!#-;=?-Z^-{~]*[\w/=]", re.A)
+_DOMAIN = re.compile(r"@[\w-]+\.")
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,40}+@[\w-]{1,63}+(?:\.[\w-]{1,63}){0,5}\.[a-zA-Z]{2,24}\b", re.A)
 _ANNOTATIONS = (
     "Override|Autowired|Bean|Component|Controller|Entity|Id|Inject|Input|Output|Service|Test|Transactional|Value"
     r"|\w+Mapping|\w+To(?:One|Many)|classmethod|dataclass|import|interface|keyframes|media|param|property|staticmethod"
@@ -21,9 +24,9 @@ _PLACEHOLDER = re.compile(
 
 
 def without_links(text: str) -> str:
-    if ":" in text or "www." in text:
+    if "://" in text or "www." in text or "mailto:" in text or "cid:" in text:
         text = _LINK.sub(" ", text)
-    return _ADDRESS.sub(" ", text) if "@" in text else text
+    return sub_near(_DOMAIN, _ADDRESS, blank, text, 40) if "@" in text else text
 
 
 def uses_handles(texts: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ _INLINE = frozenset(
 )
 _NAMES = "|".join(sorted(_BLOCKS | _UNSEEN | _CODE | _INLINE)) + r"|[ovw]:\w+"
 _STRAY_BRACKET = re.compile(rf"<(?!/?(?:{_NAMES})(?:\s[^<>]*|/)?>|!doctype[^<>]*>)", re.I)
+_TAG = re.compile(rf"</?(?i:{_NAMES}|!doctype)[\s/>]")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|<!\[(?:end)?if[^<>]*>|<\?xml[^<>]*>", re.S)
 _IN_USE = re.compile(
     rf"^<(?:!doctype|html|body|div|p)\b[^<>]*>\S|[^\s>]\s*+</(?:{_NAMES})>|\S<br ?/?>|<br ?/?>[^\s.,?]|<br ?/>|<img [^<>]*src=",
@@ -34,14 +35,16 @@ def without_markup(text: str, verbatim: Verbatim) -> str:
     """The text that a reader of the page would see. Quotations become lines that open with ">"."""
     if "&lt;/" in text and "<" not in text:
         text = html.unescape(text)
-    if "<" in text and _IN_USE.search(text):
+    if "<" in text and _TAG.search(text) and _IN_USE.search(text):
         reader = _Reader(verbatim)
         reader.feed(_STRAY_BRACKET.sub("&lt;", _COMMENT.sub("", text)))
         reader.close()
         text = "".join(reader.pieces).strip()
+    if "<!--" in text and "\n" in text:
+        text = _COMMENT.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])).replace("\xa0", " "), text)
-    if "[" in text:
+    if "](" in text or "[/" in text:
         text = _MARKDOWN_LINK.sub(r"\1", _FORUM_TAG.sub(r"\2", text))
     return _BOLD.sub(r"\1", text) if "**" in text else text
 

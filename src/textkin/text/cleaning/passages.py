@@ -14,13 +14,15 @@ from textkin.text.cleaning.tokens import LOWER, NUMBER, UPPER, VERBATIM, Tokens,
 
 SHINGLE = 4
 LONGEST_NAME = 3
-"""In words, as are the next three."""
+"""In words, as are the next four."""
+LONGEST_VALUE = 4
 SHORTEST_SENTENCE = 3
 SHORTEST_AT_EDGE = 6
 SHORTEST_WITHIN = 10
 
-WHOLE, NAMED, VALUE, RUN = range(4)
-"""The sorts of key: a segment; one with names left open; a name after a given segment; a shingle."""
+WHOLE, NAMED, VALUE, TAIL, RUN, NAMED_RUN = range(6)
+"""The sorts of key: a segment; one with names left open; a name after a given segment; a short
+sentence that runs on from the one before; a shingle; one with a name."""
 _EDGE, _NAME, _LABEL = np.uint64(101), np.uint64(102), np.uint64(103)
 
 
@@ -36,8 +38,8 @@ class Keys:
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Keys":
-        parts = [*_segment_keys(tokens), _shingles(tokens), _named_shingles(tokens)]
-        sort = np.repeat([WHOLE, NAMED, VALUE, RUN, RUN], [len(part[0]) for part in parts])
+        parts = [*_segment_keys(tokens), _tails(tokens), _shingles(tokens), _named_shingles(tokens)]
+        sort = np.repeat([WHOLE, NAMED, VALUE, TAIL, RUN, NAMED_RUN], [len(part[0]) for part in parts])
         digest, first, last = map(np.concatenate, zip(*parts, strict=True))
         return cls(tokens, digest, sort, first, last)
 
@@ -53,7 +55,7 @@ class Keys:
 
     def passages(self, known: np.ndarray, with_names: bool = True) -> np.ndarray:
         """For each token, whether it lies in a passage that the known keys make up."""
-        tokens, is_run = self.tokens, self.sort == RUN
+        tokens, is_run = self.tokens, self.sort >= RUN
         found = self.covered(known & (~is_run if with_names else self.sort == WHOLE))
         found |= _runs(tokens, self.covered(known & is_run), with_names)
         return found & (tokens.shape != VERBATIM)
@@ -105,7 +107,7 @@ def _segment_keys(tokens: Tokens) -> list[tuple[np.ndarray, np.ndarray, np.ndarr
     has_names = (names > 0) & (names <= 2 * LONGEST_NAME)
 
     words = np.add.reduceat(tokens.words, first)
-    is_value = (words <= LONGEST_NAME) & ~np.logical_or.reduceat(tokens.shape == LOWER, first)
+    is_value = (words <= LONGEST_VALUE) & ~np.logical_or.reduceat(tokens.shape == LOWER, first)
     return [
         (whole, first, last),
         (named[has_names], first[has_names], last[has_names]),
@@ -124,6 +126,17 @@ def _names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     is_name = (tokens.shape == UPPER) | (tokens.shape == NUMBER)
     is_name[firsts(tokens.segment)] = False
     return is_name, ~(is_name & np.roll(is_name, 1))
+
+
+def _tails(tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A capitalised word other than "I" and one or two in lower case, at the end of a longer segment."""
+    opening = firsts(tokens.segment)
+    last = np.append(opening[1:], len(tokens.segment))
+    last, opening = last[last - opening > 3], opening[last - opening > 3]
+    first = last - 2 - (tokens.shape[last - 2] == LOWER)
+    chosen = (tokens.shape[first] == UPPER) & (tokens.shape[last - 1] == LOWER) & (tokens.end - tokens.start > 2)[first]
+    first, last = first[chosen], last[chosen]
+    return ~sequence_digests(tokens.digest, first, last), first, last
 
 
 def _shingles(tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -167,7 +180,9 @@ def _runs(tokens: Tokens, covered: np.ndarray, with_names: bool) -> np.ndarray:
     is_known, lengths = covered[start], np.diff(start, append=len(covered))
     known_words = np.bincount(tokens.segment, covered * tokens.words)[tokens.segment[start]]
     in_lower_case = np.logical_or.reduceat(tokens.shape == LOWER, start)
-    longest = np.minimum(LONGEST_NAME - (in_lower_case & (opens | closes)), known_words / np.where(in_lower_case, 2.5, 1))
+    longest = np.minimum(
+        LONGEST_NAME - (in_lower_case & (opens | closes)), known_words / np.where(in_lower_case, 2.5, 1)
+    )
     filled = np.repeat(is_known | ((words <= longest * with_names) & (known_words > 0)), lengths)
 
     start, words, opens, closes = _stretches(tokens, filled)

@@ -13,7 +13,8 @@ _NEXT_FIELD = (
     r"|Sendt|Wysłano|Отправлено|Дата|Кому|发送时间|日期|收件人|送信日時|宛先|보낸 ?날짜"
 )
 _FORWARDED = re.compile(
-    r"forwarded|weitergeleitet|transféré|réexpédié|reenviado|encaminhada|inoltrato|doorgestuurd|перес[ыл]|转发|転送", re.I
+    r"forwarded|weitergeleitet|transféré|réexpédié|reenviado|encaminhada|inoltrato|doorgestuurd|перес[ыл]|转发|転送",
+    re.I,
 )
 _QUOTED_LINE = re.compile(r" {0,3}>(?![=.:_<]| ?\d)")
 _WHEN_OR_WHO = re.compile(r"\d:\d\d|\w@\w|\b20\d\d(?!\d)|\d/\d\d?/\d")
@@ -22,7 +23,9 @@ _DATED_ADDRESS = re.compile(r"\d:\d\d.{0,80}<[^<>\s]+@[^<>\s]+> ?[:：]$")
 _FIELD = re.compile(r"\*?[^\W\d][\w -]{0,20}[:：]")
 _FROM_FIELD = re.compile(rf"\*?(?:{_FROM}) ?[:：]")
 _MAIL_FIELD = re.compile(rf"\*?(?:{_NEXT_FIELD}|Cc|CC|Reply-To|Importance) ?[:：]")
-_SUBJECT_FIELD = re.compile(r"\*?(?:Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp|Ämne|Temat|Тема|主题|件名) ?[:：]")
+_SUBJECT_FIELD = re.compile(
+    r"\*?(?:Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp|Ämne|Temat|Тема|主题|件名) ?[:：]"
+)
 _RULE = re.compile(r"[-_=—]{2,}[^-_=]{0,40}[-_=—]{2,}$|Begin forwarded message:$")
 _ORIGINAL = (
     r"-{2,8} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original|Mensagem original"
@@ -50,6 +53,13 @@ def without_quotes(text: str, history: bool = False) -> str:
     if not history and (":" in text or "--" in text) and (start := _RUN_IN.search(text)):
         return text[: start.start()]
     return text
+
+
+def without_echo(text: str) -> str:
+    """The text without a subject line that only repeats words of the message, as many ticket systems make it."""
+    subject, _, message = text.lstrip().partition("\n")
+    subject = subject.strip(" .…")
+    return message if message and " " in subject and subject in message else text
 
 
 def _own_lines(lines: list[str], history: bool) -> list[str]:
@@ -106,4 +116,5 @@ def _field_count(lines: list[str], at: int) -> int:
     fields = list(takewhile(_FIELD.match, lines[at : at + 8]))
     while fields and not (_MAIL_FIELD.match(fields[-1]) or _SUBJECT_FIELD.match(fields[-1])):
         fields.pop()
-    return len(fields) if len(fields) >= _HEADER_LINES and _WHEN_OR_WHO.search(" ".join(fields)) else 0
+    is_mail = any("@" in field or field.startswith("Sent") or _SUBJECT_FIELD.match(field) for field in fields)
+    return len(fields) if is_mail and len(fields) >= _HEADER_LINES else 0

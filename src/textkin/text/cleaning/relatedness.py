@@ -43,7 +43,9 @@ def group_effects(vectors: sp.csr_array, strata: np.ndarray, groups: sp.csr_arra
 
     few = np.unique(np.linspace(0, len(strata) - 1, _TEXTS_FOR_SPREAD).astype(int))
     shifts = with_means[few][:, strata[few]]
-    products = (vectors[few] @ vectors[few].T).toarray() - shifts - shifts.T + between_means[strata[few]][:, strata[few]]
+    products = (
+        (vectors[few] @ vectors[few].T).toarray() - shifts - shifts.T + between_means[strata[few]][:, strata[few]]
+    )
     spread = np.sqrt(np.mean(products[~np.eye(len(few), dtype=bool)] ** 2))
     effect = (sums - groups @ squares) / pairs / max(spread, 1e-6)
     return effect, effect * np.sqrt(pairs / 2)

@@ -6,7 +6,7 @@ A segment is a line, a sentence, a label before a colon, or a field between bars
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -17,11 +17,14 @@ from textkin.text.words import is_unspaced
 # Classes of characters. Those from LOWER on make words, and those from IDEOGRAPH on are each a word alone.
 OTHER, SPACE, BREAK, STOP, DASH, COMMA, LOWER, UPPER, CASELESS, NUMBER, IDEOGRAPH, UNSPACED, VERBATIM = range(13)
 _PUNCTUATION = (
-    dict.fromkeys("\n\t|[]【】•·。！？：；｜।؟۔", BREAK) | dict.fromkeys(".!?:;…", STOP) | dict.fromkeys("-–—/*=_~>", DASH) | {",": COMMA}
+    dict.fromkeys("\n\t|[]【】•·。！？：；｜।؟۔", BREAK)
+    | dict.fromkeys(".!?:;…", STOP)
+    | dict.fromkeys("-–—/*=_~>", DASH)
+    | dict.fromkeys(',"”', COMMA)
 )
 _CLOSING = [ord(character) for character in "\"'”’»)"]
 _WORDS_PER_TOKEN = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 0, 0.5, 0.25, 1])
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+_BASE = 0x9E3779B97F4A7C15
 
 
 def mix(values: np.ndarray) -> np.ndarray:
@@ -31,16 +34,26 @@ def mix(values: np.ndarray) -> np.ndarray:
     return values ^ (values >> np.uint64(31))
 
 
-def sequence_digests(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """One digest for each stretch of `values`, which depends on their order. The first stretch starts at 0."""
-    places = np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values)))
-    factors = mix(np.arange(1, 257, dtype=np.uint64) * _ODD) | np.uint64(1)
-    return mix(np.add.reduceat(values * factors[places & 255], starts))
+def sequence_digests(values: np.ndarray, starts: np.ndarray, ends: np.ndarray | None = None) -> np.ndarray:
+    """The polynomial hash of each stretch of `values`, scrambled. Without `ends`, each runs up to the next."""
+    powers, inverses = _powers(len(values).bit_length())
+    sums = np.zeros(len(values) + 1, np.uint64)
+    np.cumsum(values * powers[: len(values)], out=sums[1:])
+    ends = np.append(starts[1:], len(values)) if ends is None else ends
+    return mix((sums[ends] - sums[starts]) * inverses[starts])
+
+
+@lru_cache(4)
+def _powers(bits: int) -> tuple[np.ndarray, np.ndarray]:
+    """Those of the base and of its inverse, modulo 2⁶⁴."""
+    return np.cumprod(np.full(2**bits, _BASE, np.uint64)), np.cumprod(
+        np.full(2**bits, pow(_BASE, -1, 2**64), np.uint64)
+    )
 
 
 def firsts(groups: np.ndarray) -> np.ndarray:
     """Where each stretch of equal values begins."""
-    return np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
+    return np.flatnonzero(np.append(True, groups[1:] != groups[:-1]))
 
 
 @dataclass(frozen=True)
@@ -58,7 +71,7 @@ class Tokens:
     is_label: np.ndarray
     """For each segment, whether it ends in a colon."""
 
-    @property
+    @cached_property
     def words(self) -> np.ndarray:
         """How much of a word each is: numbers are none, and scripts without spaces take several characters."""
         return _WORDS_PER_TOKEN[self.shape]
@@ -73,20 +86,22 @@ class Tokens:
         start, end = np.flatnonzero(inside[1:] & ~joined) + 1, np.flatnonzero(inside[:-1] & ~joined) + 1
         if not len(start):
             return None
-        offsets = np.cumsum(end - start) - (end - start)
-        digest = sequence_digests(folded[inside], offsets)
-        shape = np.where(np.logical_or.reduceat(classes[inside] == NUMBER, offsets), NUMBER, classes[start])
+        digest, shape = sequence_digests(folded, start, end), classes[start]
+        shape[np.searchsorted(start, np.flatnonzero(classes == NUMBER), side="right") - 1] = NUMBER
         digest[shape == NUMBER], digest[shape == VERBATIM] = NUMBER, VERBATIM
 
         breaks = _breaks(points, classes)
-        last_break = breaks[np.searchsorted(breaks, start) - 1]
-        opens = np.diff(last_break, prepend=-1) > 0
+        following = np.searchsorted(start, breaks, side="right")
+        is_last = np.diff(following, append=len(start)) > 0
+        opens = np.zeros(len(start), bool)
+        opens[following[is_last]] = True
         kept = opens | (shape != NUMBER) | (np.roll(shape, 1) != NUMBER)
         colon = np.isin(points[breaks[np.searchsorted(breaks, start[opens])]], [ord(":"), ord("：")])
-        start = np.where(opens, last_break + ~np.isin(points[last_break], [ord("["), ord("【")]), start)[kept]
+        start[opens] = breaks[is_last] + ~np.isin(points[breaks[is_last]], [ord("["), ord("【")])
+        start = start[kept]
 
         text_starts = np.cumsum([1] + [len(text) + 1 for text in texts])
-        text = np.searchsorted(text_starts, start, side="right") - 1
+        text = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(start, text_starts)))
         end = np.minimum(np.append(start[1:], len(points)), text_starts[text + 1] - 1)
         start[firsts(text)] = text_starts[text[firsts(text)]]
         segment = np.cumsum(opens[kept]) - 1
@@ -96,7 +111,7 @@ class Tokens:
 def _breaks(points: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """Where segments end. A stop must be followed by space and not end an abbreviation; a dash must stand free.
 
-    A comma before a capital counts too, as that is what is left of a greeting's line when line breaks are lost.
+    A comma or quotation mark before a capital counts too, as that is what is left of a greeting's line when line breaks are lost.
     """
     marks = np.flatnonzero((classes == STOP) | (classes == DASH))
     before, earlier = classes[marks - 1], classes[marks - 2]
@@ -112,11 +127,12 @@ def _breaks(points: np.ndarray, classes: np.ndarray) -> np.ndarray:
 
 def _classify(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each character's class, and its lower case."""
+    points = points.astype(np.intp)
     present = np.zeros(int(points.max()) + 1, bool)
     present[points] = True
     classes, folded = np.zeros(len(present), np.uint8), np.zeros(len(present), np.uint32)
     classes[present], folded[present] = zip(*map(_character, np.flatnonzero(present).tolist()), strict=True)
-    return classes[points], folded[points]
+    return classes.take(points), folded.take(points)
 
 
 @cache

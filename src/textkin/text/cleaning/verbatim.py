@@ -2,6 +2,8 @@
 
 import re
 
+from textkin.text.cleaning.anchored import sub_near
+
 FIRST_MARK, LAST_MARK = 0xF0000, 0xFFFFD
 MARKS = f"{chr(FIRST_MARK)}-{chr(LAST_MARK)}"
 """For a character class."""
@@ -19,14 +21,18 @@ _CODE_LINE = re.compile(
     )""",
     re.M | re.X,
 )
-_ERROR_WORDS = ("err", "status", "exit", "http", "fehler", "fault", "exception", "ошибк", "错误", "エラー")
-_ERROR_CODE = re.compile(
-    r"(?:\b(?:err(?:or|no|eur|ore|o)?|status|exit|http|fehler|fault|exception|ошибк[аи])|错误|エラー)"
-    r"(?:[ _]?(?:code|number|no\.|代码|码|コード))?[ :=#(：]{1,3}(?:[a-z]{1,6}[-_]?|-|0x[a-f]{0,7})?\d[\da-f]{0,9}\b(?![-:./]\d)",
-    re.I,
-)
+_DIGIT = re.compile(r"[0-9]")
+_CODE_NUMBER = re.compile(r"[0-9](?:(?<=[A-Z_-].)[0-9-]{2}|x)")
+_ERROR_WORDS = "error", "errno", "erreur", "status", "exit", "http", "fehler", "fault", "ошибк", "错误", "エラー"
+_ERROR_CODES = [
+    re.compile(
+        rf"{word}(?<![a-z]{word})[аиe]?(?:[ _]?(?:code|number|no\.|代码|码|コード))?[ :=#(：]{{1,3}}"
+        r"(?:[a-z]{1,6}[-_]?|-|0x[a-f]{0,7})?\d[\da-f]{0,9}(?![a-z\d]|[-:./]\d)"
+    )
+    for word in _ERROR_WORDS
+]
+"""For lower-case text. One pattern for each word is quicker than one for all."""
 _KNOWN_CODE = re.compile(r"\b(?:0x[08cC][\da-fA-F]{7}|(?:ORA|PLS|CVE|ERR|SQL|RFC|ISO|KB|TS|CS|E)[-_]?\d[\d-]{2,10})\b")
-_DIGITS = re.compile(r"[0-9][0-9]")
 
 
 class Verbatim:
@@ -56,12 +62,9 @@ class Verbatim:
             text = f"{text[:OPENING]} {self.mark(text[OPENING:-CLOSING])} {text[-CLOSING:]}"
         if "\n" in text:
             text = self._hide(_CODE_LINE, text)
-        if _DIGITS.search(text):
-            lower = text.lower()
-            if any(word in lower for word in _ERROR_WORDS):
-                text = self._hide(_ERROR_CODE, text)
-            text = self._hide(_KNOWN_CODE, text)
-        return text
+        if not _DIGIT.search(text):
+            return text
+        return sub_near(_CODE_NUMBER, _KNOWN_CODE, self.mark, self._hide_error_codes(text), 4)
 
     def restore(self, text: str) -> str:
         return _MARK.sub(self._piece, text) if self.pieces else text
@@ -69,6 +72,15 @@ class Verbatim:
     def _piece(self, mark: re.Match[str]) -> str:
         place = ord(mark[0]) - FIRST_MARK
         return self.pieces[place] if place < len(self.pieces) else ""
+
+    def _hide_error_codes(self, text: str) -> str:
+        lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
+        pieces, done = [], 0
+        for start, end in sorted(match.span() for pattern in _ERROR_CODES for match in pattern.finditer(lower)):
+            if start >= done:
+                pieces += text[done:start], self.mark(text[start:end])
+                done = end
+        return "".join([*pieces, text[done:]])
 
     def _hide(self, pattern: re.Pattern[str], text: str) -> str:
         return pattern.sub(lambda match: self.mark(match[0]), text)
