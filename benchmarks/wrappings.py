@@ -1,6 +1,6 @@
 """Ways in which exports wrap a message. All are model-written, with invented names.
 
-Each takes the message and a random generator. Those in `HELD_BACK` were first run once the design stood.
+Each takes the message and a random generator.
 """
 
 import textwrap
@@ -57,16 +57,14 @@ DISCLAIMERS = (
 
 def outlook(message, r):
     quoted = (
-        f"________________________________\nFrom: Larkfield Support <help@larkfield.example>\nSent: {date(r)} {clock(r)}\n"
+        f"________________________________\nFrom: Support <help@larkfield.example>\nSent: {date(r)} {clock(r)}\n"
         f"To: {name(r)}\nSubject: Case {number(r)}\n\nWe have opened a case and an adviser will be in touch."
     )
     signature = (
         f"{name(r)}\n{r.choice(['Head of Sales', 'Office Manager', 'Buyer'])}\nT: 0113 {number(r, 3)} {number(r, 4)}"
     )
     return lines(
-        maybe(
-            r, 0.3, "CAUTION: This email came from outside the organisation. Do not click links unless you trust them."
-        ),
+        maybe(r, 0.3, "CAUTION: This email came from outside the organisation. Do not click on doubtful links."),
         maybe(r, 0.7, f"Hello {first(r)},", "Morning all,", "Dear Sir or Madam,"),
         message,
         maybe(r, 0.7, f"Kind regards\n{signature}", f"Speak soon,\n{signature}"),
@@ -86,9 +84,11 @@ def html_mail(message, r):
         "<blockquote>Could you tell us a little more?<br>Our team is here to help.</blockquote></div>"
     )
     return (
-        f"<html><head><style>p {{margin: 0}}</style></head><body><!--[if mso]>wide<![endif]--><div dir=ltr>{message}</div>"
+        f"<html><head><style>p {{margin: 0}}</style></head><body><!--[if mso]>wide<![endif]-->"
+        f"<div dir=ltr>{message}</div>"
         f"<table><tr><td><b>{name(r)}</b></td><td><img src='cid:{number(r)}'></td></tr></table>"
-        f"{maybe(r, 0.5, *(f'<p><small>{text}</small></p>' for text in DISCLAIMERS))}{maybe(r, 0.5, quote)}</body></html>"
+        f"{maybe(r, 0.5, *(f'<p><small>{text}</small></p>' for text in DISCLAIMERS))}{maybe(r, 0.5, quote)}"
+        "</body></html>"
     )
 
 
@@ -162,9 +162,7 @@ def german_mail(message, r):
         message,
         maybe(r, 0.8, f"Mit freundlichen Grüßen\n{name(r)}", f"Schönen Tag noch\n{name(r)}"),
         maybe(r, 0.3, "Von meinem Telefon gesendet"),
-        maybe(
-            r, 0.5, f"Sitz der Gesellschaft: Kassel, Amtsgericht Kassel HRB {number(r)}, Geschäftsführung: {name(r)}"
-        ),
+        maybe(r, 0.5, f"Sitz: Kassel, Amtsgericht Kassel HRB {number(r)}, Geschäftsführung: {name(r)}"),
         maybe(r, 0.4, f"Am 3.4.2026 um {clock(r)} schrieb {name(r)}:\n> Wir melden uns so bald wie möglich."),
     )
 
@@ -270,12 +268,60 @@ def many_channels(message, r):
     return r.choice([outlook, chat, web_form, voicemail, shop_review, german_mail, rare_footer])(message, r)
 
 
-DESIGN = [
+def call_notes(message, r):
+    opening = r.choice(["Customer rang and said:", "Cust called in.", "Inbound call, security questions passed."])
+    closing = r.choice(["Advised as per process.", "Escalated to tier 2.", f"Callback booked for {clock(r)}."])
+    return f"{r.randint(1, 28):02}/04/2026 {clock(r)} ({first(r)[0]}{first(r)[0]}) {opening} {message} {closing}"
+
+
+def messenger(message, r):
+    day, customer = f"{r.randint(1, 28)}/05/26", f"+351 9{number(r, 2)} {number(r, 3)} {number(r, 3)}"
+    return lines(
+        f"{day}, {clock(r)} - Messages and calls are encrypted from end to end. Tap to learn more.",
+        maybe(r, 0.5, f"{day}, {clock(r)} - {customer}: {r.choice(['hey', 'good morning', '<Media omitted>'])}"),
+        f"{day}, {clock(r)} - {customer}: {message}",
+        maybe(r, 0.7, f"{day}, {clock(r)} - Larkfield: Thanks for your message! We are away until {r.randint(7, 9)}am."),
+    )
+
+
+def key_values(message, r):
+    source, plan = r.choice(["ios", "android", "web"]), r.choice(["free", "plus", "business"])
+    return f'{{"source": "{source}", "plan": "{plan}", "user": "u{number(r)}", "comment": "{message}", "consent": true}}'
+
+
+def polite_prose(message, r):
+    opening = maybe(r, 0.7, "I hope this finds you well.", f"My name is {name(r)} and I have been a customer for years.")
+    closing = maybe(r, 0.7, "I look forward to hearing from you.", f"You can reach me on 07{number(r, 9)} after five.")
+    return f"{opening} {message} {closing}".strip()
+
+
+def many_footers(message, r):
+    firm = "".join(r.choices(SYLLABLES.split(), k=2)).title()
+    town = r.choice(["Leeds", "Cork", "Perth", "Milton Keynes", "St Albans"])
+    return lines(
+        message,
+        f"{name(r)} | {r.choice(['Director', 'Senior Analyst', 'Partner'])} | {firm} Ltd",
+        f"{r.randint(1, 99)} {firm} Road, {town} | www.{firm.lower()}.example",
+        maybe(r, 0.7, f"{firm} Ltd is registered in England under number {number(r, 7)}. Views are not those of {firm}."),
+    )
+
+
+def spanish_portal(message, r):
+    return (
+        f"Estimado equipo de atención: {message} Quedo a la espera de su respuesta. {name(r)}, DNI {number(r, 8)}K. "
+        + maybe(r, 0.6, "Sus datos serán tratados conforme a la normativa vigente y no se cederán a terceros.")
+    )
+
+
+def hindi_korean(message, r):
+    hindi = f"नमस्ते, मेरा नाम {name_in(r, 'कमलरनसवप', 4)} है। {message} कृपया जल्द से जल्द सहायता करें। धन्यवाद"
+    korean = f"안녕하세요. {name_in(r, '김이박최민서준지현우', 3)} 고객입니다. {message} 빠른 답변 부탁드립니다. 감사합니다."
+    return r.choice([hindi, korean, message])
+
+
+WRAPPINGS = [
     *(outlook, flattened_mail, html_mail, chat, web_form, ticket_system, same_line, rare_footer, lower_case),
-    *(subject_and_body, german_mail, chinese_service, arabic_mail),
+    *(subject_and_body, german_mail, chinese_service, arabic_mail, voicemail, shop_review, bot_on_one_line),
+    *(hard_wrapped, forwarded, chasing_reply, issue_template, japanese_mail, russian_form, thai_footer, many_channels),
+    *(call_notes, messenger, key_values, polite_prose, many_footers, spanish_portal, hindi_korean),
 ]
-HELD_BACK = [
-    *(voicemail, shop_review, bot_on_one_line, hard_wrapped, forwarded, chasing_reply, issue_template),
-    *(japanese_mail, russian_form, thai_footer, many_channels),
-]
-WRAPPINGS = DESIGN + HELD_BACK

@@ -8,7 +8,8 @@ def sub_near(
     anchor: re.Pattern[str], pattern: re.Pattern[str], replace: Callable[[str], str], text: str, reach: int
 ) -> str:
     """As `pattern.sub`, for matches that hold a hit of `anchor`, start at most `reach` before it, and are short."""
-    pieces, done, at = [], 0, 0
+    pieces: list[str] = []
+    done = at = 0
     while hit := anchor.search(text, at):
         at = hit.end()
         near = pattern.search(text, max(done, hit.start() - reach), at + 80)

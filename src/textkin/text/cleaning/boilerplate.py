@@ -23,7 +23,7 @@ PHRASE_WORDS, SMALLEST_PHRASE_SHARE = 12, 0.05
 MESSAGE_WORDS = 2
 """A passage wraps a text that has this many words of its own."""
 MESSAGE_SHARES = 0.1, 0.6
-"""A passage stays if it is the message of this share of its texts: from a file of free texts to one of stock phrases."""
+"""A passage stays if it is the message of this share of its rows: from a file of free texts to one of stock ones."""
 MESSAGE_SHARE_OF_FOOTER = 0.35
 """At least, for one that otherwise stands where footers do: mails with no text hold only their footer."""
 SLOT_WORDS = 5
@@ -35,7 +35,7 @@ SCRAP_SHARE = 0.03
 
 
 def learn_boilerplate(texts: Sequence[str], copies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From distinct texts, the digests that make up their boilerplate, and those of recurring segments that must stay."""
+    """The digests that make up the boilerplate of distinct texts, and those of recurring segments that must stay."""
     nothing = np.empty(0, np.uint64)
     if len(texts) < FEWEST_TEXTS or (tokens := Tokens.of(texts)) is None:
         return nothing, nothing
@@ -84,7 +84,7 @@ class _Survey:
         wraps = self.holders @ has_message >= np.maximum(self._needed(before, after), self.counts / 3)
         is_frame = ~is_like_footer & (self.holders @ own_words < SLOT_WORDS * self.counts)
         wraps &= ~(is_frame & (self._mean_by_key(runs_on) > 0.5))
-        wraps &= ~has_meaning & ~self._hides_vocabulary(own)
+        wraps &= ~has_meaning & ~self._is_vocabulary(own)
         if wraps.any():
             telling = (message | self._free_words()) & has_message[self.tokens.text]
             effect, z = relatedness(self.tokens, telling, self.holders[wraps], texts)
@@ -141,7 +141,7 @@ class _Survey:
         return np.add.reduceat(self.words, start)[stretch], runs_on
 
     def _free_words(self) -> np.ndarray:
-        """The tokens outside passages, less scraps of boilerplate, which would make the texts of one channel related."""
+        """The tokens outside passages, less names and scraps of boilerplate, which would relate a channel's texts."""
         tokens = self.tokens
         counts = np.bincount(self.key)[self.key]
         is_stock = self.keys.covered(
@@ -172,13 +172,17 @@ class _Survey:
         sentence = np.cumsum(begins)
         return (np.bincount(sentence, standing) > 0)[sentence]
 
-    def _hides_vocabulary(self, own: np.ndarray) -> np.ndarray:
-        """For each key, whether its open places mostly hold words that the messages use, which are then no names."""
-        digests, counts = np.unique(self.tokens.digest[own], return_counts=True)
-        is_open = self.words > 0
-        familiar = is_open & np.isin(self.tokens.digest, digests[counts >= 2])
-        share = self._sum_over(familiar) / self._sum_over(is_open).clip(1)
-        return self._mean_by_key(share * (self.keys.sort == VALUE)) > 0.5
+    def _is_vocabulary(self, own: np.ndarray) -> np.ndarray:
+        """For each key, whether it stands for words that the messages use, as "Visual Studio:" does.
+
+        This protects subjects that pass for names, and short passages too rare for their relatedness to show.
+        """
+        digests, word = np.unique(self.tokens.digest, return_inverse=True)
+        uses = np.bincount(word, own, len(digests))[word]
+        is_word = self.words > 0
+        familiar = self._sum_over(is_word & (uses >= 2)) / self._sum_over(is_word).clip(1)
+        is_rare = (self.counts < SMALLEST_PHRASE_SHARE * self.n_texts)[self.key] & (self._extent[0] < PHRASE_WORDS)
+        return self._mean_by_key(np.where(self.keys.sort == VALUE, familiar, is_rare & (familiar == 1))) > 0.5
 
     def _own_words_around(self, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each occurrence, how many of its text's own words stand before it and after it."""

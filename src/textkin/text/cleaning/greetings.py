@@ -49,9 +49,8 @@ def without_greetings(text: str) -> str:
     if greeting := _GREETING.match(text):
         text = text[: greeting.start(1)] + text[greeting.end() :]
     start = max(0, len(text) - _SIGNATURE_CHARACTERS)
-    if "\n" in text:
-        if end := _SIGN_OFF_LINE.search(text, start) or _SIGNATURE_MARK.search(text, start):
-            return f"{text[: end.start()]}\n{_after_signature(text[end.end() :])}"
+    if "\n" in text and (end := _SIGN_OFF_LINE.search(text, start) or _SIGNATURE_MARK.search(text, start)):
+        return f"{text[: end.start()]}\n{_after_signature(text[end.end() :])}"
     if end := _SIGN_OFF_RUN_IN.search(text, max(0, len(text) - _RUN_IN_CHARACTERS)):
         return f"{text[: end.start()]}\n{text[end.end() :]}"
     return text

@@ -21,7 +21,8 @@ _STRAY_BRACKET = re.compile(rf"<(?!/?(?:{_NAMES})(?:\s[^<>]*|/)?>|!doctype[^<>]*
 _TAG = re.compile(rf"</?(?i:{_NAMES}|!doctype)[\s/>]")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|<!\[(?:end)?if[^<>]*>|<\?xml[^<>]*>", re.S)
 _IN_USE = re.compile(
-    rf"^<(?:!doctype|html|body|div|p)\b[^<>]*>\S|[^\s>]\s*+</(?:{_NAMES})>|\S<br ?/?>|<br ?/?>[^\s.,?]|<br ?/>|<img [^<>]*src=",
+    rf"^<(?:!doctype|html|body|div|p)\b[^<>]*>\S|[^\s>]\s*+</(?:{_NAMES})>"
+    r"|\S<br ?/?>|<br ?/?>[^\s.,?]|<br ?/>|<img [^<>]*src=",
     re.I,
 )
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{2,6}|#x[\da-fA-F]{2,5}|[a-zA-Z]{2,8});")

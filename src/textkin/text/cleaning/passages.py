@@ -58,7 +58,7 @@ class Keys:
         tokens, is_run = self.tokens, self.sort >= RUN
         found = self.covered(known & (~is_run if with_names else self.sort == WHOLE))
         found |= _runs(tokens, self.covered(known & is_run), with_names)
-        return found & (tokens.shape != VERBATIM)
+        return found & ~_phrases(tokens, found) & (tokens.shape != VERBATIM)
 
 
 def without_passages(texts: Sequence[str], digests: np.ndarray, spared: np.ndarray) -> list[str]:
@@ -116,7 +116,7 @@ def _segment_keys(tokens: Tokens) -> list[tuple[np.ndarray, np.ndarray, np.ndarr
 
 
 def value_keys(tokens: Tokens, whole: np.ndarray) -> np.ndarray:
-    """For each segment, its key if it were a name. That depends on the segment before, unless it is a speaker's label."""
+    """For each segment, its key if it were a name. It depends on the segment before, but for a speaker's label."""
     follows = np.diff(tokens.text[firsts(tokens.segment)], prepend=-1) == 0
     return mix(np.where(tokens.is_label, _LABEL, np.where(follows, np.roll(whole, 1), _EDGE)) + _NAME)
 
@@ -186,9 +186,22 @@ def _runs(tokens: Tokens, covered: np.ndarray, with_names: bool) -> np.ndarray:
     filled = np.repeat(is_known | ((words <= longest * with_names) & (known_words > 0)), lengths)
 
     start, words, opens, closes = _stretches(tokens, filled)
-    sentence = closes & (opens | np.isin(tokens.shape[start], [UPPER, NUMBER]) & (words > SHORTEST_SENTENCE))
+    shape, length = tokens.shape[start], np.diff(start, append=len(covered))
+    begins = np.isin(shape, [UPPER, NUMBER]) & (length > SHORTEST_SENTENCE)
+    begins |= (shape != LOWER) & (tokens.shape[start - 1] == LOWER) & ~np.isin(shape, [UPPER, NUMBER])  # Another script.
+    sentence = closes & (opens | begins)
     long = words >= np.where(opens | closes, SHORTEST_AT_EDGE, SHORTEST_WITHIN)
-    return np.repeat(filled[start] & (sentence | long), np.diff(start, append=len(covered)))
+    return np.repeat(filled[start] & (sentence | long), length)
+
+
+def _phrases(tokens: Tokens, found: np.ndarray) -> np.ndarray:
+    """The tokens of short finds that are part of a sentence in the midst of a text, where no footer stands."""
+    start = firsts(2 * tokens.text + found)
+    is_first = np.diff(tokens.text[start], prepend=-1) > 0
+    splits = tokens.segment[start] == tokens.segment[start - 1]
+    is_inner = ~is_first & ~np.roll(is_first, -1)
+    is_phrase = is_inner & (splits | np.roll(splits, -1)) & (np.add.reduceat(tokens.words, start) < SHORTEST_WITHIN)
+    return np.repeat(is_phrase, np.diff(start, append=len(found)))
 
 
 def _stretches(tokens: Tokens, flags: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -111,7 +111,7 @@ class Tokens:
 def _breaks(points: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """Where segments end. A stop must be followed by space and not end an abbreviation; a dash must stand free.
 
-    A comma or quotation mark before a capital counts too, as that is what is left of a greeting's line when line breaks are lost.
+    A comma or quotation mark before a capital counts too: it is often all that is left of a line break.
     """
     marks = np.flatnonzero((classes == STOP) | (classes == DASH))
     before, earlier = classes[marks - 1], classes[marks - 2]
@@ -122,6 +122,7 @@ def _breaks(points: np.ndarray, classes: np.ndarray) -> np.ndarray:
     ends = classes == BREAK
     ends[marks[np.isin(classes[marks + 1], [SPACE, BREAK, IDEOGRAPH])]] = True
     ends[:-2] |= (classes[:-2] == COMMA) & (classes[1:-1] == SPACE) & (classes[2:] == UPPER)
+    ends[1:] |= (points[:-1] == ord('"')) & (points[1:] == ord(","))
     return np.flatnonzero(ends)
 
 

@@ -75,7 +75,8 @@ class Verbatim:
 
     def _hide_error_codes(self, text: str) -> str:
         lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end in sorted(match.span() for pattern in _ERROR_CODES for match in pattern.finditer(lower)):
             if start >= done:
                 pieces += text[done:start], self.mark(text[start:end])
