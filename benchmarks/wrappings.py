@@ -280,17 +280,23 @@ def messenger(message, r):
         f"{day}, {clock(r)} - Messages and calls are encrypted from end to end. Tap to learn more.",
         maybe(r, 0.5, f"{day}, {clock(r)} - {customer}: {r.choice(['hey', 'good morning', '<Media omitted>'])}"),
         f"{day}, {clock(r)} - {customer}: {message}",
-        maybe(r, 0.7, f"{day}, {clock(r)} - Larkfield: Thanks for your message! We are away until {r.randint(7, 9)}am."),
+        maybe(
+            r, 0.7, f"{day}, {clock(r)} - Larkfield: Thanks for your message! We are away until {r.randint(7, 9)}am."
+        ),
     )
 
 
 def key_values(message, r):
     source, plan = r.choice(["ios", "android", "web"]), r.choice(["free", "plus", "business"])
-    return f'{{"source": "{source}", "plan": "{plan}", "user": "u{number(r)}", "comment": "{message}", "consent": true}}'
+    return (
+        f'{{"source": "{source}", "plan": "{plan}", "user": "u{number(r)}", "comment": "{message}", "consent": true}}'
+    )
 
 
 def polite_prose(message, r):
-    opening = maybe(r, 0.7, "I hope this finds you well.", f"My name is {name(r)} and I have been a customer for years.")
+    opening = maybe(
+        r, 0.7, "I hope this finds you well.", f"My name is {name(r)} and I have been a customer for years."
+    )
     closing = maybe(r, 0.7, "I look forward to hearing from you.", f"You can reach me on 07{number(r, 9)} after five.")
     return f"{opening} {message} {closing}".strip()
 
@@ -302,7 +308,9 @@ def many_footers(message, r):
         message,
         f"{name(r)} | {r.choice(['Director', 'Senior Analyst', 'Partner'])} | {firm} Ltd",
         f"{r.randint(1, 99)} {firm} Road, {town} | www.{firm.lower()}.example",
-        maybe(r, 0.7, f"{firm} Ltd is registered in England under number {number(r, 7)}. Views are not those of {firm}."),
+        maybe(
+            r, 0.7, f"{firm} Ltd is registered in England under number {number(r, 7)}. Views are not those of {firm}."
+        ),
     )
 
 
@@ -315,7 +323,9 @@ def spanish_portal(message, r):
 
 def hindi_korean(message, r):
     hindi = f"नमस्ते, मेरा नाम {name_in(r, 'कमलरनसवप', 4)} है। {message} कृपया जल्द से जल्द सहायता करें। धन्यवाद"
-    korean = f"안녕하세요. {name_in(r, '김이박최민서준지현우', 3)} 고객입니다. {message} 빠른 답변 부탁드립니다. 감사합니다."
+    korean = (
+        f"안녕하세요. {name_in(r, '김이박최민서준지현우', 3)} 고객입니다. {message} 빠른 답변 부탁드립니다. 감사합니다."
+    )
     return r.choice([hindi, korean, message])
 
 

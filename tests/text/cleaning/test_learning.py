@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
+from textkin.storage import join_state, split_state
 from textkin.text.cleaning import Cleaner, Kind
 from textkin.text.cleaning.relatedness import group_effects
 from textkin.text.words import split_words
@@ -92,6 +93,13 @@ def test_openings_stay_where_only_the_name_of_a_thing_follows():
     assert cleaned(texts) == texts
 
 
+def test_a_few_stock_questions_stay_before_many_stock_endings():
+    questions = ["Where is my refund?", "I cannot log in.", "The parcel is late.", "Do you sell gift cards?"]
+    rng = random.Random(0)
+    texts = [f"{question} {rng.choice(TICKETS[:20])}" for question in questions * 100]
+    assert all(text.startswith(question) for text, question in zip(cleaned(texts), questions * 100, strict=True))
+
+
 def test_a_form_letter_stays():
     letter = (
         "I dispute the entry of {} on my credit file. The law requires you to verify it within thirty days. "
@@ -140,9 +148,10 @@ def test_codes_tell_copies_apart():
 def test_a_text_is_cleaned_alike_alone_in_company_and_after_saving():
     texts = wrapped("many_channels", TICKETS)
     cleaner = Cleaner.learn(texts)
-    values, arrays = cleaner.state()
+    arrays = {}
+    values = split_state(cleaner.state(), arrays)
     assert all(array.dtype == np.uint64 for array in arrays.values())
-    assert Cleaner.from_state(json.loads(json.dumps(values)), arrays) == cleaner == Cleaner.learn(texts)
+    assert Cleaner.restore(join_state(json.loads(json.dumps(values)), arrays)) == cleaner == Cleaner.learn(texts)
     together = cleaner.clean(texts).texts
     assert cleaner.clean(texts[::-1]).texts == together[::-1]
     assert [cleaner(text) for text in texts[:80]] == together[:80]

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from textkin.text.cleaning.boilerplate import FEWEST_TEXTS, learn_boilerplate
+from textkin.storage import State
+from textkin.text.cleaning.boilerplate import learn_boilerplate
 from textkin.text.cleaning.greetings import without_greetings
 from textkin.text.cleaning.ids import learn_ids, without_ids
 from textkin.text.cleaning.kinds import Kind
@@ -18,6 +19,7 @@ from textkin.text.cleaning.links import uses_handles, without_handles, without_l
 from textkin.text.cleaning.markup import without_markup
 from textkin.text.cleaning.passages import without_passages
 from textkin.text.cleaning.quotes import without_echo, without_quotes
+from textkin.text.cleaning.survey import FEWEST_TEXTS
 from textkin.text.cleaning.verbatim import MARKS, Verbatim
 from textkin.vectors import distinct
 
@@ -88,15 +90,13 @@ class Cleaner:
                 kinds.append(draft.kinds)
         return Cleaned(cleaned, np.array(kinds, np.uint8))
 
-    def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """JSON values and arrays, which `from_state` takes."""
-        values = {"removes_handles": self.removes_handles, "removes_ids": self.removes_ids}
-        return values, {name: _array(getattr(self, name)) for name in _DIGESTS}
+    def state(self) -> State:
+        return vars(self) | {name: _array(getattr(self, name)) for name in _DIGESTS}
 
     @classmethod
-    def from_state(cls, values: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
-        boilerplate, spared, ids = (frozenset(arrays[name].tolist()) for name in _DIGESTS)
-        return cls(boilerplate, spared, ids, bool(values["removes_handles"]), bool(values["removes_ids"]))
+    def restore(cls, state: State) -> Self:
+        digests: State = {name: frozenset(state[name].tolist()) for name in _DIGESTS}
+        return cls(**state | digests)
 
     def _with_boilerplate(self, drafts: Sequence["_Draft"], copies: np.ndarray) -> tuple[Self, list["_Draft"]]:
         """This cleaner with the boilerplate of the drafts, and copies of them without it."""

@@ -188,7 +188,9 @@ def _runs(tokens: Tokens, covered: np.ndarray, with_names: bool) -> np.ndarray:
     start, words, opens, closes = _stretches(tokens, filled)
     shape, length = tokens.shape[start], np.diff(start, append=len(covered))
     begins = np.isin(shape, [UPPER, NUMBER]) & (length > SHORTEST_SENTENCE)
-    begins |= (shape != LOWER) & (tokens.shape[start - 1] == LOWER) & ~np.isin(shape, [UPPER, NUMBER])  # Another script.
+    begins |= (
+        (shape != LOWER) & (tokens.shape[start - 1] == LOWER) & ~np.isin(shape, [UPPER, NUMBER])
+    )  # Another script.
     sentence = closes & (opens | begins)
     long = words >= np.where(opens | closes, SHORTEST_AT_EDGE, SHORTEST_WITHIN)
     return np.repeat(filled[start] & (sentence | long), length)
