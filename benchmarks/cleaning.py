@@ -16,21 +16,19 @@ from wrappings import WRAPPINGS
 
 from textkin import TextClusterer
 from textkin.evaluation.metrics import score
-from textkin.text.cleaning import Cleaner
+from textkin.text.collection import Texts
 from textkin.text.words import split_words
-from textkin.vectors import distinct
 
 
 def cleaned(texts):
-    unique, places = distinct(text.strip() for text in texts)
-    found = Cleaner.learn(unique, np.bincount(places)).clean(unique).texts
-    return [found[place] for place in places]
+    collection = Texts.of(texts).cleaned()
+    return collection.by_row(np.array(collection.distinct, object), "").tolist()
 
 
 def scores(corpus, texts, clean, seeds):
     runs = []
     for seed in range(seeds):
-        labels = TextClusterer(corpus.n_classes, random_state=seed).fit(cleaned(texts) if clean else texts).labels_
+        labels = TextClusterer(corpus.n_classes, random_state=seed, clean=clean).fit(texts).labels_
         runs.append(list(score(corpus.classes, labels, ["acc", "nmi"]).values()))
     return " | ".join(
         f"{mean:.1f} ± {spread:.1f}" for mean, spread in zip(np.mean(runs, 0), np.std(runs, 0), strict=True)

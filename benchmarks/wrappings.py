@@ -57,7 +57,8 @@ DISCLAIMERS = (
 
 def outlook(message, r):
     quoted = (
-        f"________________________________\nFrom: Support <help@larkfield.example>\nSent: {date(r)} {clock(r)}\n"
+        f"________________________________\n"
+        f"From: Support <help@larkfield.example>\nSent: {date(r)} {clock(r)}\n"
         f"To: {name(r)}\nSubject: Case {number(r)}\n\nWe have opened a case and an adviser will be in touch."
     )
     signature = (
@@ -204,7 +205,8 @@ def shop_review(message, r):
 
 def bot_on_one_line(message, r):
     return (
-        f"bot: hello {first(r).lower()}, i am the virtual assistant / user: {r.choice(['hi', 'hello', 'human please'])} / "
+        f"bot: hello {first(r).lower()}, i am the virtual assistant / "
+        f"user: {r.choice(['hi', 'hello', 'human please'])} / "
         f"bot: please describe your problem in a few words / user: {message} / bot: "
         + r.choice([f"transferring you, you are number {r.randint(1, 30)} in the queue", "all our advisers are busy"])
     )

@@ -53,6 +53,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         method_settings: Changes to the method's settings.
         device: "auto", "cpu" or "cuda".
         cache: Whether to keep the texts' vectors in the user's cache folder.
+        clean: Whether to set aside markup, quoted replies, signatures, recurring footers, links and ids.
 
     Attributes:
         labels_: Each row's cluster. Clusters are numbered from 0, the largest.
@@ -82,6 +83,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         method_settings: Mapping[str, Any] | None = None,
         device: Device = "auto",
         cache: bool = True,
+        clean: bool = True,
     ) -> None:
         self.n_clusters = n_clusters
         self.levels = levels
@@ -93,6 +95,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         self.method_settings = method_settings
         self.device = device
         self.cache = cache
+        self.clean = clean
 
     def fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
         """Find the clusters of the texts `X`. `y` is ignored."""
@@ -159,6 +162,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         loaded = cls(
             len(model.themes.cluster_names), method=model.method, encoder=encoder, min_confidence=model.min_confidence
         )
+        loaded.clean = model.cleaner is not None
         loaded._adopt_model(model)
         return loaded
 

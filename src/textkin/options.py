@@ -47,6 +47,7 @@ class Options(Settings):
     method_settings: dict[str, Any] = {}
     device: Device = "auto"
     cache: bool = True
+    clean: bool = True
 
     @model_validator(mode="before")
     @classmethod

@@ -31,6 +31,11 @@ class Corpus:
         """The distinct texts, with their copies and languages."""
         return self.given or Texts.of(self.texts)
 
+    @cached_property
+    def cleaned(self) -> Texts:
+        """The collection after cleaning. One that was given has been through that stage already."""
+        return self.given or self.collection.cleaned(self.n_clusters)
+
     def __len__(self) -> int:
         return len(self.texts) if self.matrix is None else self.matrix.shape[0]
 

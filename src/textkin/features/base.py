@@ -53,9 +53,9 @@ class Inputs:
     def texts(self) -> list[str]:
         return self._of_texts().texts
 
-    @property
-    def collection(self) -> Texts:
-        return self._of_texts().collection
+    def collection(self, clean: bool) -> Texts:
+        corpus = self._of_texts()
+        return corpus.cleaned if clean else corpus.collection
 
     def _of_texts(self) -> Corpus:
         if self.corpus.matrix is not None:

@@ -21,6 +21,7 @@ class SentenceVectors(Feature):
     precision: Literal["auto", Precision] = "auto"
     windows: PositiveInt | Literal["auto"] = "auto"
     prefix: str = AUTO
+    clean: bool = False
 
     def models(self) -> list[str]:
         return [SMALL_ENCODER, MULTILINGUAL_ENCODER] if self.encoder == AUTO else [full_name(self.encoder)]
@@ -35,5 +36,5 @@ class SentenceVectors(Feature):
         return TextEncoder.named(name, self.precision, windows, device, self.prefix)
 
     def compute(self, inputs: Inputs) -> np.ndarray:
-        texts = inputs.collection
+        texts = inputs.collection(self.clean)
         return self.load(texts, inputs.device).embed(texts.distinct).vectors[texts.places]

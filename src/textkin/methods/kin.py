@@ -34,6 +34,8 @@ class Kin(Method):
     """What the encoder reads before each text. `auto` is the model's default prompt, or `query: ` for the e5 family."""
     sample: int = Field(default=20_000, ge=100)
     """The most distinct texts to learn from, or 30 a cluster if that is more. All are assigned."""
+    clean: bool = True
+    """Whether to set aside markup, quoted replies, signatures, recurring footers, links and ids."""
     words: bool | Literal["auto"] = "auto"
     """Whether the texts' words count beside their vectors. With `auto` they do, unless the file mixes languages."""
     sharpen: bool = True
@@ -51,14 +53,14 @@ class Kin(Method):
     def sentence_vectors(self) -> SentenceVectors | None:
         if self.encoder == NONE:
             return None
-        return SentenceVectors(encoder=self.encoder, precision=self.precision, windows=self.windows, prefix=self.prefix)
+        return SentenceVectors(encoder=self.encoder, precision=self.precision, windows=self.windows, prefix=self.prefix, clean=self.clean)
 
     def needs(self) -> list[Feature]:
         return [self.sentence_vectors] if self.sentence_vectors else []
 
     def fit(self, inputs: Inputs, run: Run) -> Clustering:
-        fitted = self.learn(inputs, run)
-        return self.complete(fitted, fitted.predictor(inputs.collection.distinct, self._vectors(inputs)), inputs)
+        fitted, texts = self.learn(inputs, run), inputs.collection(self.clean)
+        return self.complete(fitted, fitted.predictor(texts.distinct, self._vectors(inputs)), inputs)
 
     def training_sample(self, texts: Texts, vectors: Rows, run: Run) -> TrainingSample:
         size = max(self.sample, TEXTS_A_CLUSTER * max([run.n_clusters, *run.other_counts]))
@@ -71,17 +73,18 @@ class Kin(Method):
 
     def learn(self, inputs: Inputs, run: Run) -> Fitted:
         """Learn a predictor from a sample. This is the first half of `fit`; then all texts are assigned."""
-        sample = self.training_sample(inputs.collection, self._vectors(inputs), run)
+        texts = inputs.collection(self.clean)
+        sample = self.training_sample(texts, self._vectors(inputs), run)
         evidence = None if run.n_clusters else sample.evidence()
-        n_clusters = run.n_clusters or min(evidence.best if evidence else 1, len(inputs.collection.distinct))
+        n_clusters = run.n_clusters or min(evidence.best if evidence else 1, len(texts.distinct))
         classifier = sample.classifier(n_clusters, self.shapes, self.rounds, self.sharpen)
-        plan = plan_levels(len(inputs.collection.distinct), n_clusters, run.other_counts, run.most_levels)
+        plan = plan_levels(len(texts.distinct), n_clusters, run.other_counts, run.most_levels)
         predictor, tree = sample.grow_tree(classifier, n_clusters, plan, self.rounds)
         return Fitted(predictor, tree, evidence.record() if evidence else None, len(set(sample.rows)))
 
     def complete(self, fitted: Fitted, found: Assignment, inputs: Inputs) -> Clustering:
         """Finish the fit, given the predictor's answers for all distinct texts."""
-        texts, vectors, remarks = inputs.collection, self._vectors(inputs), Remarks()
+        texts, vectors, remarks = inputs.collection(self.clean), self._vectors(inputs), Remarks()
         predictor, found = fill_empty_leaves(fitted, found, texts.distinct, vectors)
         if len(texts.distinct) > fitted.sample_size:
             remarks.notes.append(f"The clusters were learned from a sample of {fitted.sample_size:,} distinct texts.")
@@ -96,7 +99,7 @@ class Kin(Method):
 
     def _vectors(self, inputs: Inputs) -> Rows:
         """Give the distinct texts' vectors: those that came with them, or else the encoder's."""
-        texts = inputs.collection
+        texts = inputs.collection(self.clean)
         if texts.vectors is not None:
             return texts.vectors
         wanted = self.sentence_vectors

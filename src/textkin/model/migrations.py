@@ -17,6 +17,6 @@ def from_format_2(content: State, arrays: dict[str, np.ndarray]) -> State:
             "pinned": old["pinned"],
         }
     themes = {"paths": np.arange(count)[:, None], "main": 0, "names": [content["names"]]}
-    kept = {name: content[name] for name in ("method", "encoder", "min_confidence")}
+    kept = {name: content[name] for name in ("method", "encoder", "min_confidence")} | {"cleaner": None}
     kept["text_columns"] = [content["text_column"]] if content["text_column"] else []
     return kept | {"themes": themes | {"leaf_sizes": np.array(content["sizes"])}, "predictor": predictor}

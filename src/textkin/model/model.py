@@ -1,4 +1,4 @@
-"""The model: how texts are encoded, the function from a text to its theme, and the themes."""
+"""The model: how texts are cleaned and encoded, the function from a text to its theme, and the themes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,7 @@ from textkin.encoders.protocol import Encoder
 from textkin.errors import TextkinError
 from textkin.model.themes import Names, Themes
 from textkin.storage import State
+from textkin.text.cleaning import Cleaner
 from textkin.text.collection import BLANK, Texts
 
 
@@ -31,6 +32,8 @@ class Model:
     min_confidence: float = 0
     text_columns: Sequence[str] = ()
     """The columns of the file that it was fitted on, in which `predict` looks for the texts."""
+    cleaner: Cleaner | None = None
+    """None if texts are used as they stand."""
 
     @property
     def own_vector_width(self) -> int:
@@ -43,9 +46,10 @@ class Model:
         return self.predictor
 
     def assign(self, texts: Texts, device: str = "auto", cached: bool = True) -> Assignment:
-        """Find the leaf of each distinct text."""
-        predictor = self.require_predictor()
-        return predictor(texts.distinct, self.vectors(texts, device, cached) if texts.distinct else np.empty((0, 0)))
+        """Find the leaf of each distinct text, after cleaning it if that is not yet done."""
+        predictor, cleaned = self.require_predictor(), texts.cleaned_by(self.cleaner)
+        vectors = self.vectors(cleaned, device, cached) if cleaned.distinct else np.empty((0, 0))
+        return Assignment(*(part[cleaned.places[texts.first_rows]] for part in predictor(cleaned.distinct, vectors)))
 
     def labels(self, found: Assignment, level: int | None = None) -> np.ndarray:
         """Give each text its cluster, or its theme at another level. Those below `min_confidence` get −1."""
@@ -77,6 +81,7 @@ class Model:
 
     def state(self) -> State:
         parts = {"themes": self.themes.state(), "predictor": self.predictor and self.predictor.state()}
+        parts["cleaner"] = self.cleaner and self.cleaner.state()
         return vars(self) | parts | {"encoder": self.encoder and self.encoder.model_dump()}
 
     @classmethod
@@ -85,6 +90,7 @@ class Model:
         parts: State = {
             "themes": Themes.restore(state["themes"]),
             "predictor": state["predictor"] and Predictor.restore(state["predictor"]),
+            "cleaner": state["cleaner"] and Cleaner.restore(state["cleaner"]),
             "encoder": state["encoder"] and kind.parse(state["encoder"], "the saved model"),
         }
         return cls(**state | parts)

@@ -40,7 +40,7 @@ class Stored:
         saved = read_table(folder / ROWS, columns=columns.added[:3], encoding=encoding, keep_empty=True)
         table = saved.rename(columns=unescape).map(unescape)
         source = Source.of(title, table, columns.found_in(table))
-        texts = source.texts()
+        texts = source.texts().cleaned_by(model.cleaner)
         found = _recall(folder / ASSIGNMENTS, texts)
         if not saved.attrs.get("encoding", "utf-8").startswith("utf"):  # "?" stands for what that encoding lacks
             lossy = np.flatnonzero((found.leaves == BLANK) & ["?" in text for text in texts.distinct])

@@ -1,4 +1,4 @@
-"""From texts to a result: embed, fit, assign and describe."""
+"""From texts to a result: clean, embed, fit, assign and describe."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +24,7 @@ from textkin.options import Options
 from textkin.pipeline.methods import configured_method, readable_texts
 from textkin.progress import announce
 from textkin.storage import State
+from textkin.text.cleaning import notes_on_cleaning
 from textkin.text.collection import Texts
 from textkin.text.languages import listing
 from textkin.text.words import MAX_CHARACTERS
@@ -39,7 +40,7 @@ def cluster(texts: Texts, options: Options, notes: Sequence[str] = (), encoder: 
     job.embedded.fill()
     if not (job.run.n_clusters or job.method.predicts):
         job.let_kin_choose_the_number()
-    if len(texts.distinct) == 1 and not job.method.predicts:
+    if len(job.texts.distinct) == 1 and not job.method.predicts:
         return job.finish(Clustering(np.zeros(1, int), np.ones(1), np.zeros((1, 1))))
     announce(f"Running {options.method}")
     with needing_extra(f"The method {options.method}"):
@@ -62,8 +63,11 @@ class Job:
 
     @classmethod
     def prepare(cls, texts: Texts, options: Options, notes: Sequence[str], encoder: Encoder | None = None) -> Self:
-        """Check the input, set up the method and, unless one is given, choose the encoder. Nothing is embedded yet."""
-        remarks = Remarks([*notes, *_check_counts(texts, max([options.n_clusters or 0, *options.other_counts]))])
+        """Clean the texts, set up the method and, unless one is given, choose the encoder. Nothing is embedded yet."""
+        remarks, most = Remarks([*notes]), max([options.n_clusters or 0, *options.other_counts])
+        if options.clean and options.method_settings.get("clean", True):
+            texts = _cleaned(texts, most, remarks)
+        remarks.notes += _check_counts(texts, most)
         method = configured_method(options, texts)
         if encoder and (texts.vectors is not None or not method.predicts):
             raise TextkinError("An encoder of your own works only with kin, and not beside vectors. Leave it out.")
@@ -104,7 +108,7 @@ class Job:
         tree = clustering.tree or Tree.flat(leaves.max() + 1)
         themes = Themes.unnamed(tree, np.bincount(leaves, texts.copies, len(tree.paths)).astype(int))
         encoder = self.embedded.encoder.identity if predictor and self.embedded.encoder else None
-        model = Model(options.method, themes, predictor, encoder, options.min_confidence)
+        model = Model(options.method, themes, predictor, encoder, options.min_confidence, cleaner=texts.cleaner)
         found = Assignment(leaves, clustering.confidence.astype(float).round(4))
         evidence = clustering.evidence or self.evidence
         self._remark_on_fit(clustering, model, evidence)
@@ -144,6 +148,20 @@ class Job:
             warnings.append(evidence["statement"])
         if not self.options.n_clusters and not evidence:
             warnings.append("The texts cannot be told apart, so they form one cluster.")
+
+
+def _cleaned(texts: Texts, n_clusters: int, remarks: Remarks) -> Texts:
+    """Clean the texts, and say what was set aside."""
+    announce("Cleaning the texts")
+    texts = texts.cleaned(n_clusters)
+    remarks.notes += notes_on_cleaning(texts.set_aside)
+    if not (texts.cleaner and texts.cleaner.removes_ids):
+        kept = "ids" if texts.cleaner else "wrapping"
+        remarks.warnings.append(
+            f"Fewer than {n_clusters:,} texts differ in more than their {kept}, so cleaning kept the {kept}. "
+            "Ask for fewer clusters."
+        )
+    return texts
 
 
 def _check_counts(texts: Texts, n_clusters: int) -> Iterator[str]:

@@ -22,6 +22,7 @@ from textkin.outputs.tables import assignment_table, row_table
 from textkin.pipeline.fitting import cluster
 from textkin.progress import announce
 from textkin.storage import atomic
+from textkin.text.cleaning import notes_on_cleaning
 
 
 def cluster_file(
@@ -56,7 +57,8 @@ def predict_file(
     model = read_model(saved)
     model.require_predictor()
     source, notes = read_source(path, Columns(tuple(columns)), encoding, model.text_columns)
-    texts, names = source.texts(_read_vectors(vectors)), model.themes.cluster_names
+    texts, names = source.texts(_read_vectors(vectors)).cleaned_by(model.cleaner), model.themes.cluster_names
+    notes += notes_on_cleaning(texts.set_aside)
     warnings = [
         *source.table.attrs["warnings"],
         model.encoder and language_warning(model.encoder.name, texts.languages),

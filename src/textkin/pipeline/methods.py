@@ -34,6 +34,8 @@ def configured_method(options: Options, texts: Texts) -> Method:
         raise TextkinError(f"No encoder is used with {name if texts.vectors is None else 'vectors'}. Leave it out.")
     if options.encoder != AUTO and "encoder" in fields:
         values["encoder"] = options.encoder
+    if not options.clean and "clean" in fields:
+        values["clean"] = False
     method = registry.create(name, **values | options.method_settings)
     method.check_size(len(texts.distinct))
     return method

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from textkin.errors import TextkinError
 from textkin.files.cells import MAX_CHARACTERS, MAX_ROWS, cell_text
+from textkin.text.cleaning import Cleaner, Kind
 from textkin.text.languages import Language, languages
 from textkin.vectors import Rows, distinct
 
@@ -27,6 +28,10 @@ class Texts:
     """For each of `distinct`, how many of the user's rows have it."""
     vectors: Rows | None = None
     """A vector for each of `distinct`, if they came with vectors."""
+    cleaner: Cleaner | None = None
+    """What made `distinct` from the rows, if they were cleaned."""
+    set_aside: dict[Kind, int] = field(default_factory=dict)
+    """From how many rows it took each kind of text."""
 
     @classmethod
     def of(cls, values: Any, vectors: Any = None) -> Self:
@@ -60,10 +65,29 @@ class Texts:
     def blanks(self) -> int:
         return int((self.places == BLANK).sum())
 
+    def cleaned(self, fewest: int = 1) -> "Texts":
+        """Learn how to clean these texts, and do so. Ids, or even all else, stay if `fewest` distinct texts need them."""
+        learned = Cleaner.learn(self.distinct, self.copies)
+        for cleaner in learned, replace(learned, removes_ids=False):
+            if len((texts := self.cleaned_by(cleaner)).distinct) >= fewest:
+                return texts
+        return self
+
+    def cleaned_by(self, cleaner: Cleaner | None) -> "Texts":
+        """Clean the texts, unless that is done. Those that come out alike are copies."""
+        if cleaner is None or self.cleaner is not None:
+            return self
+        cleaned, vectors = cleaner.clean(self.distinct), None if self.vectors is None else self.vectors[:]
+        _, merged = distinct(cleaned.texts if vectors is None else zip(cleaned.texts, map(bytes, vectors), strict=True))
+        first, copies = np.unique(merged, return_index=True)[1], np.bincount(merged, self.copies).astype(int)
+        texts, vectors = [cleaned.texts[place] for place in first.tolist()], None if vectors is None else vectors[first]
+        return Texts(texts, self.by_row(merged, BLANK), copies, vectors, cleaner, cleaned.counts(self.copies))
+
     def take(self, places: np.ndarray) -> "Texts":
         """Collect some of the distinct texts, a row each, with their counts of copies and their vectors."""
         some, vectors = [self.distinct[place] for place in places.tolist()], self.vectors
-        return Texts(some, np.arange(len(some)), self.copies[places], None if vectors is None else vectors[places])
+        vectors = None if vectors is None else vectors[places]
+        return Texts(some, np.arange(len(some)), self.copies[places], vectors, self.cleaner)
 
     def by_row(self, values: np.ndarray, blank: float) -> np.ndarray:
         """Spread a value for each distinct text over the rows."""
