@@ -39,7 +39,10 @@ def export(tmp_path, monkeypatch):
 def test_wrapped_texts_get_the_clusters_of_plain_ones_unless_cleaning_is_off():
     plain = fitted(PLAIN).labels_
     assert np.array_equal(fitted(MAILS).labels_, plain)
-    assert np.array_equal(Kin(encoder="none").fit(Inputs(Corpus(6, MAILS)), Run(6)).labels, Kin(encoder="none").fit(Inputs(Corpus(6, PLAIN)), Run(6)).labels)
+    assert np.array_equal(
+        Kin(encoder="none").fit(Inputs(Corpus(6, MAILS)), Run(6)).labels,
+        Kin(encoder="none").fit(Inputs(Corpus(6, PLAIN)), Run(6)).labels,
+    )
     assert len(set(fitted(MAILS, 2, clean=False).labels_[1::2])) == 1
 
 

@@ -58,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
     one.add_argument("--seed", default=0, metavar="N", help="the seed of every random step (default 0)")
     one.add_argument("--min-confidence", default=0, metavar="X", help="leave texts below it, from 0 to 1, unassigned")
     one.add_argument("--stop-words", type=Path, metavar="FILE", help="more words to keep out of names and keywords")
-    one.add_argument("--no-clean", action="store_true", help="keep markup, quoted replies, footers and ids in the texts")
+    one.add_argument("--no-clean", action="store_true", help="keep markup, quoted replies, footers and ids")
     one.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting of the method")
     _shared_options(one)
 

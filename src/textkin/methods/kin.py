@@ -53,7 +53,9 @@ class Kin(Method):
     def sentence_vectors(self) -> SentenceVectors | None:
         if self.encoder == NONE:
             return None
-        return SentenceVectors(encoder=self.encoder, precision=self.precision, windows=self.windows, prefix=self.prefix, clean=self.clean)
+        return SentenceVectors(
+            encoder=self.encoder, precision=self.precision, windows=self.windows, prefix=self.prefix, clean=self.clean
+        )
 
     def needs(self) -> list[Feature]:
         return [self.sentence_vectors] if self.sentence_vectors else []

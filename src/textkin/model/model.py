@@ -80,7 +80,7 @@ class Model:
         return replace(self, themes=self.themes.renamed(names))
 
     def state(self) -> State:
-        parts = {"themes": self.themes.state(), "predictor": self.predictor and self.predictor.state()}
+        parts: State = {"themes": self.themes.state(), "predictor": self.predictor and self.predictor.state()}
         parts["cleaner"] = self.cleaner and self.cleaner.state()
         return vars(self) | parts | {"encoder": self.encoder and self.encoder.model_dump()}
 

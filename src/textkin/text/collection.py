@@ -66,7 +66,7 @@ class Texts:
         return int((self.places == BLANK).sum())
 
     def cleaned(self, fewest: int = 1) -> "Texts":
-        """Learn how to clean these texts, and do so. Ids, or even all else, stay if `fewest` distinct texts need them."""
+        """Learn to clean these texts, and do so. Ids, or even all else, stay if `fewest` distinct texts need them."""
         learned = Cleaner.learn(self.distinct, self.copies)
         for cleaner in learned, replace(learned, removes_ids=False):
             if len((texts := self.cleaned_by(cleaner)).distinct) >= fewest:

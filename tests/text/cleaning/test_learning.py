@@ -94,9 +94,19 @@ def test_openings_stay_where_only_the_name_of_a_thing_follows():
 
 
 def test_a_few_stock_questions_stay_before_many_stock_endings():
-    questions = ["Where is my refund?", "I cannot log in.", "The parcel is late.", "Do you sell gift cards?", "It broke in two."]
+    questions = [
+        "Where is my refund?",
+        "I cannot log in.",
+        "The parcel is late.",
+        "Do you sell gift cards?",
+        "It broke in two.",
+    ]
     rng = random.Random(0)
-    endings = [f"{plea} {when}." for plea in ("Please help", "Answer me", "Ring me", "Sort it out") for when in ("now", "today", "soon")]
+    endings = [
+        f"{plea} {when}."
+        for plea in ("Please help", "Answer me", "Ring me", "Sort it out")
+        for when in ("now", "today", "soon")
+    ]
     texts = [f"{question} {rng.choice(endings)}" for question in questions * 100]
     assert all(text.startswith(question) for text, question in zip(cleaned(texts), questions * 100, strict=True))
 

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textkin.text.cleaning.tokens import Tokens, firsts
-from textkin.text.languages import _UNPRINTABLE, CHARACTERS, _detect
+from textkin.text.languages import CHARACTERS, detect_language
 from textkin.vectors import membership, scale_rows
 
 _TEXTS_FOR_SPREAD = 400
@@ -66,7 +66,7 @@ def _languages(tokens: Tokens, own: np.ndarray, texts: Sequence[str]) -> np.ndar
     for text, start, end in np.c_[tokens.text[starts], tokens.start[starts], tokens.end[ends]][own[starts]].tolist():
         if len(messages[text]) < CHARACTERS:
             messages[text] += texts[text][start:end]
-    codes = np.array([(_detect(_UNPRINTABLE.sub(" ", message[:CHARACTERS])) or [""])[0] for message in messages])
+    codes = np.array([detect_language(message) or "" for message in messages])
     found, language, counts = np.unique(codes, return_inverse=True, return_counts=True)
     counts[found == ""] = 0
     return np.where(counts[language] >= 20, language, counts.argmax())
