@@ -53,8 +53,8 @@ rule gather:
         learned=files.sharded("{dataset}", "learned.npz"),
         assigned=assigned_shards,
     output:
-        [f"{files.clusters}/{name}" for name in ("clustered.csv", "clusters.csv", "levels.csv", "report.html", "run.json")],
-        [directory(f"{files.clusters}/{name}") for name in ("model", ".textkin")],
+        # Snakemake deletes a job's outputs before it runs, and users edit these results.
+        update(f"{files.clusters}/report.html"),
     log:
         files.log("clusters/{dataset}/gather"),
     conda:

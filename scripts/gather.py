@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 from textkin.methods.kin import Kin
@@ -7,4 +8,6 @@ from textkin.workflow.shards import gather
 
 with logged(snakemake.log[0]):
     job, given = snakemake.params.job, snakemake.input
-    gather(restore(job), Kin(**job["kin"]), given.learned, given.assigned, Path(snakemake.output[0]).parent)
+    kept = gather(restore(job), Kin(**job["kin"]), given.learned, given.assigned, Path(snakemake.output[0]).parent)
+if kept:
+    print(f"The clusters have changed. The earlier ones, with any edits, are now in {kept}.", file=sys.stderr)

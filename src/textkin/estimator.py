@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,10 +15,11 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from textkin.clustering.predictor import Assignment
 from textkin.describe.result import Result
 from textkin.encoders.own import OwnEncoder
 from textkin.errors import TextkinError
-from textkin.files.destination import staged
+from textkin.files.destination import replacing, staged
 from textkin.model.model import Model
 from textkin.model.saving import read_model, write_model
 from textkin.model.themes import Names
@@ -25,12 +27,11 @@ from textkin.options import Device, Options
 from textkin.outputs.reopening import read_names
 from textkin.outputs.source import Source
 from textkin.outputs.summary import summarise
-from textkin.outputs.tables import assignment_table, cluster_table, level_table
+from textkin.outputs.tables import assignment_table, cluster_table, level_table, model_table
 from textkin.pipeline.fitting import cluster
 from textkin.pipeline.renaming import rename
 from textkin.report.page import render_report
-from textkin.storage import write_text
-from textkin.text.collection import Texts
+from textkin.text.collection import BLANK, Texts
 
 log = logging.getLogger("textkin")
 
@@ -69,6 +70,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     model_: Model
     _result: Result | None = None
+    _rows: Assignment | None = None
+    """Each fitted row's leaf and confidence, which outlast the texts in a pickle."""
 
     def __init__(
         self,
@@ -137,15 +140,17 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     def write_report(self, path: str | Path, *, title: str = "the texts", overwrite: bool = False) -> None:
         """Write the report on the texts that were fitted."""
-        result, path = self._fitted_here(), Path(path)
-        with staged(path.parent, [path.name], overwrite) as stage:
-            write_text(stage / path.name, render_report(result, summarise(result, Source(title, pd.DataFrame()))))
+        result = self._fitted_here()
+        with replacing(Path(path), overwrite) as scratch:
+            scratch.write_text(
+                render_report(result, summarise(result, Source(title, pd.DataFrame()))), encoding="utf-8"
+            )
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write a folder of arrays and JSON, which `load` and `textkin predict` read."""
         check_is_fitted(self, "model_")
         path = Path(path).resolve()
-        with staged(path.parent, [path.name], overwrite or (path.is_dir() and not any(path.iterdir()))) as stage:
+        with staged(path.parent, [path.name], overwrite) as stage:
             write_model(stage / path.name, self.model_)
 
     @classmethod
@@ -166,6 +171,11 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         loaded._adopt_model(model)
         return loaded
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the texts out of a pickle or a copy, along with the examples and keywords drawn from them."""
+        state = dict(super().__getstate__())
+        return state | self._model_tables() | {"_result": None} if "model_" in state else state
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags = replace(tags.input_tags, string=True, one_d_array=True, allow_nan=True)
@@ -174,22 +184,30 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     def _fitted_here(self) -> Result:
         check_is_fitted(self, "model_")
         if self._result is None:
-            raise TextkinError("A loaded model has no texts to report on. Fit one.")
+            raise TextkinError("A loaded or unpickled model has no texts to report on. Fit one.")
         return self._result
 
     def _adopt(self, result: Result) -> None:
-        self._result = result
+        self._result, self._rows = (
+            result,
+            Assignment(result.texts.by_row(result.found.leaves, BLANK), result.confidence),
+        )
         self._adopt_model(result.model)
-        self.labels_, self.confidence_, self.clusters_ = result.labels, result.confidence, cluster_table(result)
-        self.levels_ = level_table(result)
-        self.level_labels_ = np.column_stack([result.labels_at(level) for level in result.model.themes.levels])
+        self.clusters_, self.levels_ = cluster_table(result), level_table(result)
         evidence = result.provenance.evidence
         self.evidence_ = evidence and SimpleNamespace(**evidence | {"scores": np.array(evidence["scores"])})
         self.notes_ = result.provenance.warnings + result.provenance.notes
 
     def _adopt_model(self, model: Model) -> None:
-        self.model_, self.cluster_names_, self.n_clusters_ = (
-            model,
-            model.themes.cluster_names,
-            len(model.themes.cluster_names),
-        )
+        self.model_, self.cluster_names_ = model, model.themes.cluster_names
+        self.n_clusters_ = len(self.cluster_names_)
+        self.clusters_, self.levels_ = itemgetter("clusters_", "levels_")(self._model_tables())
+        if self._rows:
+            self.labels_, self.confidence_ = model.labels(self._rows), self._rows.confidence
+            self.level_labels_ = np.column_stack([model.labels(self._rows, level) for level in model.themes.levels])
+
+    def _model_tables(self) -> dict[str, pd.DataFrame]:
+        themes = self.model_.themes
+        levels = model_table(themes)
+        clusters = levels[levels["level"] == themes.tree.main + 1].drop(columns=["level", "parent"])
+        return {"levels_": levels, "clusters_": clusters.reset_index(drop=True)}

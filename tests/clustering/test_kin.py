@@ -16,6 +16,7 @@ from textkin.clustering import candidates, classifier, kin, merge_tree, n_cluste
 from textkin.clustering.evidence import Evidence
 from textkin.clustering.space import Space
 from textkin.evaluation.metrics import accuracy
+from textkin.text.term_weights import word_digests
 from textkin.vectors import directions, membership, unit
 
 
@@ -37,7 +38,7 @@ def test_the_lexical_half_has_the_angles_of_centred_tfidf(themes):
     space, (points, _) = Space.fit(none, words)
     weigher = TfidfVectorizer(analyzer=list, min_df=2, sublinear_tf=True)
     expected = directions(weigher.fit_transform(words).toarray())
-    assert set(space.vocabulary) == set(weigher.vocabulary_)
+    assert set(space.vocabulary) == set(word_digests(weigher.vocabulary_))
     np.testing.assert_array_equal(space.transform(none, words).points, points)
     np.testing.assert_allclose(points @ points.T, expected @ expected.T, atol=5e-3)
 

@@ -186,6 +186,14 @@ def test_shards_give_what_one_process_gives_and_kin_counts_the_clusters(project,
         assert Path("sharded/cpu/clusters/my-lines", name).read_bytes() == Path("whole", name).read_bytes()
     assert len(set(load_fits("sharded/cpu/fits/my-lines/kmeans/seeds-0-0.npz")[0].arrays["labels"])) == 3
 
+    names, corpus = Path("sharded/cpu/clusters/my-lines/clusters.csv"), {"path": "lines.txt"}
+    names.write_text(edited := names.read_text().replace("\n0,", "\n0,My own name,", 1))
+    assert "rule gather:" in project.run("clusters", corpora={"my-lines": corpus}, **changes)
+    assert names.read_text() == edited
+    output = project.run("clusters", corpora={"my-lines": corpus | {"n_clusters": 2}}, **changes)
+    assert "my-lines.edited-1" in output and "My own name" not in names.read_text()
+    assert Path("sharded/cpu/clusters/my-lines.edited-1/clusters.csv").read_text() == edited
+
 
 def test_a_failed_method_leaves_the_others_and_its_cell_says_so(project):
     settings = project.settings["method_settings"]

@@ -1,5 +1,7 @@
 """The command line. It imports what a command needs only once that command runs."""
 
+import argparse
+import contextvars
 import gc
 import os
 import signal
@@ -15,7 +17,10 @@ FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    given = parser().parse_args(arguments)
+    return contextvars.Context().run(_run, parser().parse_args(arguments))
+
+
+def _run(given: argparse.Namespace) -> int:
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         given.run(given)
@@ -29,7 +34,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("The memory ran out. Cluster a sample, and assign the rest with `textkin predict`.", FAILED)
     except KeyboardInterrupt:
-        return _fail("Interrupted. No results were written or changed.", INTERRUPTED)
+        from textkin.files.destination import written
+
+        left = (
+            "The results had already been written, whole." if written.get() else "No results were written or changed."
+        )
+        return _fail(f"Interrupted. {left}", INTERRUPTED)
     finally:
         signal.signal(signal.SIGTERM, usual)
     return 0

@@ -66,6 +66,7 @@ def parser() -> argparse.ArgumentParser:
     one.add_argument("model", type=Path, metavar="MODEL", help="the folder DIR/model that `cluster` wrote")
     one.add_argument("file", type=Path, metavar="FILE", help=FILE_HELP)
     one.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.csv", help="the file to write")
+    one.add_argument("--min-confidence", metavar="X", help="leave texts below it unassigned; by default the model's")
     _shared_options(one)
 
     one = command(rename)
@@ -124,7 +125,8 @@ def predict(given: argparse.Namespace) -> None:
     from textkin.options import Options
     from textkin.pipeline.jobs import predict_file
 
-    options = Options(device=given.device, cache=not given.no_cache)
+    values = {"device": given.device, "cache": not given.no_cache, "min_confidence": given.min_confidence}
+    options = Options.parse({name: value for name, value in values.items() if value is not None}, "the options")
     with showing_progress(given.quiet):
         record = predict_file(
             given.model,

@@ -90,7 +90,7 @@ class Predictor:
         sizes = np.fromiter(map(len, texts), int, len(texts)).clip(250, MAX_CHARACTERS)
         for rows in in_blocks(sizes, BLOCK_CHARACTERS, "Assigning the texts"):
             block = vectors[rows]
-            words = (split_words(text) if self.space.vocabulary else [] for text in texts[rows])
+            words = (split_words(text) if len(self.space.vocabulary) else [] for text in texts[rows])
             placed = self.space.transform(block, words, float)
             for step in self.steps:
                 step.apply(placed, Assignment(found.leaves[rows], found.confidence[rows]))

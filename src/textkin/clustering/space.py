@@ -10,7 +10,7 @@ import scipy.sparse as sp
 
 from textkin.parallel import by_rows, product, sum_by_rows
 from textkin.storage import State
-from textkin.text.term_weights import count_shared_words, count_words, inverse_document_frequency, tfidf
+from textkin.text.term_weights import count_shared_words, count_words, inverse_document_frequency, tfidf, word_digests
 from textkin.text.words import split_words
 from textkin.vectors import scale_rows, unit
 
@@ -38,7 +38,8 @@ class Space:
     """Maps a text to its centred sentence vector, beside the leading singular directions of its TF-IDF weights."""
 
     vector_mean: np.ndarray
-    vocabulary: list[str]
+    vocabulary: np.ndarray
+    """The words' digests. People share models, and a word may be an account number or a password."""
     idf: np.ndarray
     word_axes: np.ndarray
     word_mean: np.ndarray
@@ -55,7 +56,7 @@ class Space:
         weight = float(np.clip(0.1 + 0.2 * np.log1p(counts.nnz / n), 0.3, 1.2))
         vector_mean = sum_by_rows(lambda rows: unit(vectors[rows].astype(np.float32)).sum(axis=0), n) / n
         word_mean = sum_by_rows(lambda rows: unit(weights[rows] @ axes).sum(axis=0), n) / n
-        space = cls(vector_mean, vocabulary, idf, axes, word_mean, weight)
+        space = cls(vector_mean, word_digests(vocabulary), idf, axes, word_mean, weight)
         return space, space._transform(vectors, counts)
 
     def transform(
@@ -65,8 +66,8 @@ class Space:
         return self._transform(vectors, count_words(words, self._column_of).astype(dtype))
 
     @cached_property
-    def _column_of(self) -> dict[str, int]:
-        return {word: column for column, word in enumerate(self.vocabulary)}
+    def _column_of(self) -> dict[int, int]:
+        return {digest: column for column, digest in enumerate(self.vocabulary.tolist())}
 
     def _transform(self, vectors: np.ndarray, counts: sp.csr_array) -> Representation:
         dtype, lengths = counts.dtype, np.diff(counts.indptr)

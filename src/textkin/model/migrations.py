@@ -3,6 +3,7 @@
 import numpy as np
 
 from textkin.storage import State
+from textkin.text.term_weights import word_digests
 
 
 def from_format_2(content: State, arrays: dict[str, np.ndarray]) -> State:
@@ -12,7 +13,7 @@ def from_format_2(content: State, arrays: dict[str, np.ndarray]) -> State:
         space = {name: arrays[name] for name in ("vector_mean", "word_mean", "word_axes")} | {"idf": arrays["rarity"]}
         counts = {name: arrays[name] for name in ("data", "indices", "indptr", "shape")}
         predictor = {
-            "space": space | {name: old[name] for name in ("word_weight", "vocabulary")},
+            "space": space | {"word_weight": old["word_weight"], "vocabulary": word_digests(old["vocabulary"])},
             "steps": [{"classifier": {"weights": arrays["weights"], "word_counts": counts}, "targets": columns}],
             "pinned": old["pinned"],
         }

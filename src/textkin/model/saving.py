@@ -10,6 +10,7 @@ import numpy as np
 
 import textkin
 from textkin.errors import TextkinError
+from textkin.files.destination import recover
 from textkin.model.migrations import from_format_2
 from textkin.model.model import Model
 from textkin.settings import digest
@@ -31,6 +32,8 @@ def write_model(folder: Path, model: Model) -> None:
 
 def model_folder(path: Path) -> Path:
     """Find a model's folder, given that folder or the folder of results that holds it."""
+    for results in (path, path.absolute().parent):
+        recover(results)
     for folder in (path, path / "model"):
         if (folder / DESCRIPTION).is_file():
             return folder

@@ -52,6 +52,10 @@ def write_results(
         "columns": asdict(source.columns) | {"added": added},
         "encoder": model.encoder and model.encoder.model_dump(),
     }
-    record |= {"versions": versions(), "processor": processor()}
+    record |= {
+        "versions": versions(),
+        "processor": processor(),
+        "files": sorted({RECORD, *(path.name for path in folder.iterdir())}),
+    }
     (folder / RECORD).write_text(json.dumps(record, ensure_ascii=False, indent=1), encoding="utf-8")
     return record

@@ -7,7 +7,8 @@ from textkin.clustering.predictor import Assignment
 from textkin.describe.names import shortened
 from textkin.describe.result import Result
 from textkin.model.model import Model
-from textkin.outputs.source import Source
+from textkin.model.themes import Themes
+from textkin.outputs.source import ADDED, Source
 from textkin.text.collection import BLANK, Texts
 
 
@@ -32,16 +33,24 @@ def row_table(source: Source, assignments: pd.DataFrame) -> tuple[pd.DataFrame, 
     return source.table.drop(columns=stale, errors="ignore").assign(**dict(zip(names, cells, strict=True))), names
 
 
-def level_table(result: Result) -> pd.DataFrame:
-    """Tabulate the themes of all levels, each with its parent's number at the level above."""
-    themes, tables = result.model.themes, []
-    for level in themes.levels:
-        tables.append(cluster_table(result, level))
-        tables[-1].insert(0, "level", level + 1)
-        tables[-1].insert(
-            3, "parent", pd.array([parent if level else None for parent in themes.parents(level)], "Int64")
+def model_table(themes: Themes) -> pd.DataFrame:
+    """Tabulate what a model alone knows of all levels' themes: names, parents at the level above, and sizes."""
+    lines = [
+        (level + 1, number, name, parent if level else None, size)
+        for level in themes.levels
+        for number, (name, parent, size) in enumerate(
+            zip(themes.names[level], themes.parents(level), themes.sizes(level), strict=True)
         )
-    return pd.concat(tables, ignore_index=True)
+    ]
+    table = pd.DataFrame(lines, columns=["level", *ADDED[:2], "parent", "size"]).astype({"parent": "Int64"})
+    return table.assign(share=(table["size"] / max(1, themes.leaf_sizes.sum())).round(4))
+
+
+def level_table(result: Result) -> pd.DataFrame:
+    """Tabulate the themes of all levels, as `cluster_table` does the clusters, with each one's level and parent."""
+    themes = result.model.themes
+    described = pd.concat([cluster_table(result, level) for level in themes.levels], ignore_index=True)
+    return model_table(themes).assign(**described)
 
 
 def cluster_table(result: Result, level: int | None = None) -> pd.DataFrame:

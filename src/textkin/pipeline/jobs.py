@@ -11,7 +11,7 @@ from textkin.encoders.choice import language_warning
 from textkin.errors import TextkinError
 from textkin.files.cells import cell_text
 from textkin.files.columns import describe_columns, name_key
-from textkin.files.destination import check_free, staged
+from textkin.files.destination import check_file, replacing, staged
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import excel_warnings, write_csv
 from textkin.model.saving import model_folder, read_model
@@ -21,7 +21,6 @@ from textkin.outputs.source import ADDED, Columns, Source
 from textkin.outputs.tables import assignment_table, row_table
 from textkin.pipeline.fitting import cluster
 from textkin.progress import announce
-from textkin.storage import atomic
 from textkin.text.cleaning import notes_on_cleaning
 
 
@@ -35,7 +34,7 @@ def cluster_file(
     encoding: str | None = None,
 ) -> dict[str, Any]:
     """Cluster a file's texts, write the folder of results, and return the run's record."""
-    with staged(folder, FILES, overwrite, [path]) as stage:
+    with staged(folder, FILES, overwrite, [path, vectors]) as stage:
         source, notes = read_source(path, wanted, encoding)
         return write_results(stage, cluster(source.texts(_read_vectors(vectors)), options, notes), source)
 
@@ -53,8 +52,11 @@ def predict_file(
     """Write a file's rows with the clusters that a saved model gives them. Returns a summary like a run's record."""
     if output.suffix.lower() in (".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".gz"):
         raise TextkinError(f"The output is plain CSV. Name it {output.with_suffix('.csv').name}.")
-    check_free([output], overwrite, [path, *model_folder(saved).iterdir()])
+    inputs = [path, vectors, model_folder(saved)]
+    check_file(output, overwrite, inputs)
     model = read_model(saved)
+    if "min_confidence" in options.model_fields_set:
+        model = replace(model, min_confidence=options.min_confidence)
     model.require_predictor()
     source, notes = read_source(path, Columns(tuple(columns)), encoding, model.text_columns)
     texts, names = source.texts(_read_vectors(vectors)).cleaned_by(model.cleaner), model.themes.cluster_names
@@ -70,7 +72,7 @@ def predict_file(
         )
     assignments = assignment_table(model, texts, model.assign(texts, options.device, options.cache))
     rows = row_table(source, assignments)[0]
-    with atomic(output) as scratch:
+    with replacing(output, overwrite, inputs) as scratch:
         write_csv(scratch, rows)
     sizes = np.bincount(assignments["cluster"] + 1, minlength=len(names) + 1)[1:].tolist()
     summary = {"rows": len(assignments), "assigned": sum(sizes), "names": names, "sizes": sizes}

@@ -1,8 +1,9 @@
 """Word counts and TF-IDF weights."""
 
+import hashlib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
 
 import numpy as np
@@ -14,7 +15,13 @@ from textkin.vectors import scale_rows
 def count_all_words(texts: Iterable[Iterable[str]]) -> tuple[list[str], sp.csr_array]:
     """Count each text's words. Returns the vocabulary, in order of appearance, and a matrix of texts by words."""
     column_of: dict[str, int] = defaultdict(count().__next__)
-    counts = _count((map(column_of.__getitem__, words) for words in texts), column_of.__len__)
+    columns, ends = array("i"), [0]
+    for words in texts:
+        columns.extend(map(column_of.__getitem__, words))
+        ends.append(len(columns))
+    entries = np.ones(len(columns), np.float32), np.array(columns), np.array(ends, sp.get_index_dtype(maxval=ends[-1]))
+    counts = sp.csr_array(entries, shape=(len(ends) - 1, len(column_of)))
+    counts.sum_duplicates()
     return list(column_of), counts
 
 
@@ -38,21 +45,15 @@ def tfidf(counts: sp.csr_array, idf: np.ndarray) -> sp.csr_array:
     return scale_rows(weights, np.sqrt(weights.power(2).sum(axis=1)))
 
 
-def count_words(texts: Iterable[Iterable[str]], column_of: Mapping[str, int]) -> sp.csr_array:
-    """Count the words of a given vocabulary, and ignore all others."""
-    known = (map(column_of.__getitem__, filter(column_of.__contains__, words)) for words in texts)
-    return _count(known, column_of.__len__)
+def word_digests(words: Iterable[str]) -> np.ndarray:
+    """Digest words to 64 bits each, by which they can be recognised but not read."""
+    digests = (hashlib.blake2b(word.encode(errors="surrogatepass"), digest_size=8).digest() for word in words)
+    return np.frombuffer(b"".join(digests), "<u8")
 
 
-def _count(texts: Iterable[Iterable[int]], width: Callable[[], int]) -> sp.csr_array:
-    columns, ends = array("i"), array("q", [0])
-    for own in texts:
-        columns.extend(own)
-        ends.append(len(columns))
-    ones = np.ones(len(columns), np.float32)
-    counts = sp.csr_array(
-        (ones, np.array(columns), np.array(ends, sp.get_index_dtype(maxval=len(columns)))),
-        shape=(len(ends) - 1, width()),
-    )
-    counts.sum_duplicates()
-    return counts
+def count_words(texts: Iterable[Iterable[str]], column_of: Mapping[int, int]) -> sp.csr_array:
+    """Count the words of a vocabulary, given as each one's column by its digest, and ignore all others."""
+    words, counts = count_all_words(texts)
+    columns = np.array([column_of.get(digest, len(column_of)) for digest in word_digests(words).tolist()], np.int32)
+    moved = sp.csr_array((counts.data, columns[counts.indices], counts.indptr), (counts.shape[0], len(column_of) + 1))
+    return moved[:, :-1].sorted_indices()

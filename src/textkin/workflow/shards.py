@@ -18,6 +18,7 @@ from textkin.outputs.source import Columns, Source
 from textkin.pipeline.fitting import Job
 from textkin.pipeline.jobs import read_source
 from textkin.storage import State, read_state, write_state
+from textkin.workflow.publishing import publish
 
 
 def learn(corpus: UserCorpus, kin: Kin, device: str, learned: str, shards: Sequence[str]) -> None:
@@ -39,15 +40,16 @@ def assign(learned: str, shard: str, output: str, device: str) -> None:
     write_state(output, fitted.predictor(texts["texts"], vectors)._asdict() | {"partly_read": vectors.partly_read})
 
 
-def gather(corpus: UserCorpus, kin: Kin, learned: str, assigned: Sequence[str], folder: Path) -> None:
-    """Join the shards' assignments, and write what `textkin cluster` writes."""
+def gather(corpus: UserCorpus, kin: Kin, learned: str, assigned: Sequence[str], folder: Path) -> Path | None:
+    """Join the shards' assignments, and write what `textkin cluster` writes. Returns where edited results were kept."""
     (fitted, encoder, known, partly_read), parts = _read_learned(learned, "cpu"), list(map(read_state, assigned))
     job, source = _prepare(corpus, kin, "cpu", encoder)
     job.embedded.known = known
     found = Assignment(*(np.concatenate([part[name] for part in parts]) for name in Assignment._fields))
     clustering = kin.complete(fitted, found, job.inputs)
     job.embedded.partly_read = partly_read + sum(part["partly_read"] for part in parts)
-    write_results(folder, job.finish(clustering), source)
+    result = job.finish(clustering)
+    return publish(lambda stage: write_results(stage, result, source), folder, Path(learned).with_name("published.txt"))
 
 
 def learned_count(learned: str) -> int:
