@@ -4,6 +4,9 @@ import hashlib
 import http.server
 import json
 import os
+import shutil
+import ssl
+import subprocess
 import threading
 import time
 from email.utils import formatdate
@@ -140,6 +143,19 @@ def test_a_proxy_that_refuses_the_tunnel(download, server, monkeypatch):
     with pytest.raises(TextkinError, match=r"proxy wants a login \(407\)"):
         download(host)
     assert len(server.asked) == 1
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl, to make a certificate")
+def test_a_portal_that_shows_its_own_certificate(download, server, tmp_path, monkeypatch):
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=p -keyout key -out pem"
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    context, host = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), server.url.replace("http:", "https:")
+    context.load_cert_chain(tmp_path / "pem", tmp_path / "key")
+    server.get_request = lambda: (context.wrap_socket(server.socket.accept()[0], server_side=True), ("", 0))
+    point_hub_at(host, monkeypatch)
+    with pytest.raises(TextkinError, match="certificate is not trusted"):
+        download(host)
+    assert not server.waits
 
 
 def test_a_mirrors_password_is_not_shown(server, caplog):
