@@ -185,7 +185,7 @@ def test_lazy_vectors_embed_only_what_is_new(tiny_bert):
     encoder, texts = TextEncoder.named(tiny_bert, device="cpu"), [*TEXTS, "apple " * 999]
     expected, first = encoder.embed(texts).vectors, LazyVectors(encoder, texts, keeps=True)
     np.testing.assert_array_equal(first[np.array([15, 2, 15])], expected[[15, 2, 15]])
-    second = LazyVectors(encoder, texts, first.known)
+    second = LazyVectors(encoder, texts, known=first.known)
     np.testing.assert_array_equal(second[1:], expected[1:])
     assert (set(first.known), first.partly_read, second.partly_read) == ({2, 15}, 1, 0)
 
