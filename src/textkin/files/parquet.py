@@ -37,7 +37,8 @@ def column_texts(values: pa.Array, field: pa.Field) -> list[str]:
         return ["" if index is None else distinct[index] for index in values.indices.to_pylist()]
     if frequency := _period_frequency(field):
         ordinals = getattr(values, "storage", values).fill_null(pd.NaT.value).to_numpy()
-        return pd.PeriodIndex.from_ordinals(ordinals, freq=frequency).astype(str).fillna("").tolist()
+        periods = pd.PeriodIndex.from_ordinals(ordinals, freq=frequency)
+        return periods.astype(str).where(periods.notna(), "").tolist()
     if pa.types.is_floating(values.type):
         shortest = values.cast(pa.string()).to_pylist()
         return [
