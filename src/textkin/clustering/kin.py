@@ -110,7 +110,7 @@ class TrainingSample:
         others = np.setdiff1d(_sample(self.collection.copies, SAMPLES_FOR_SUBTHEMES * self.size, self.seed), self.rows)
         for start in range(0, len(others), self.size):
             rows = others[start : start + self.size]
-            words = (split_words(self.collection.distinct[row]) if self.space.vocabulary else [] for row in rows)
+            words = (split_words(self.collection.distinct[row]) if len(self.space.vocabulary) else [] for row in rows)
             parts.append(self.space.transform(self.vectors[rows], words))
         labels = [root.scores(part).argmax(axis=1) for part in parts]
 
