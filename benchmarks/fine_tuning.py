@@ -1,4 +1,4 @@
-"""Time a step of RSTC's joint stage beside its authors' own, and compare the two's losses and gradients.
+"""Time a step of RSTC's joint stage beside its authors' own, and compare their losses and gradients.
 
 Both sides get the paper's encoder, the same heads and pseudo-labels, and the same 200 texts with the two views that
 the checkout holds for them. Times are processor seconds on one thread. Losses are compared with dropout off.
@@ -67,7 +67,9 @@ class Released:
         settings, k = ours.settings, table.label.nunique()
         self.table, self.tokenizer = table, AutoTokenizer.from_pretrained(settings.encoder)
         self.model = SCCLBert(AutoModel.from_pretrained(settings.encoder), self.tokenizer, k, k)
-        for theirs, own in zip(heads(self.model, "bert"), heads(ours, "backbone"), strict=True):
+        projection = [weight.t() for weight in ours.projection.parameters()]  # Ours are stored transposed.
+        heads = [weight for name, weight in self.model.named_parameters() if not name.startswith("bert")]
+        for theirs, own in zip(heads, [*projection, *ours.head.parameters()], strict=True):
             theirs.data.copy_(own)
         options = SimpleNamespace(lr=5e-6, lr_scale=100, eta=10, temperature=1, m=0, pre_step=-1, classes=k)
         options.augtype, options.tensorboard = "explicit", MagicMock()
@@ -80,10 +82,6 @@ class Released:
         texts = self.table.loc[rows, ["text", "text1", "text2"]].to_numpy().ravel().tolist()
         found = self.tokenizer(texts, max_length=32, padding="max_length", truncation=True, return_tensors="pt")
         return found.input_ids.view(-1, 3, 32), found.attention_mask.view(-1, 3, 32), torch.as_tensor(rows), 1
-
-
-def heads(model: torch.nn.Module, encoder: str) -> list[torch.Tensor]:
-    return [weight for name, weight in model.named_parameters() if not name.startswith(encoder)]
 
 
 def gradient(transformer: torch.nn.Module) -> torch.Tensor:
