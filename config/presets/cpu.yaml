@@ -15,7 +15,7 @@ seeds_by_method:
 
 .encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
 .frozen: &frozen {<<: *encoder, finetune: false, max_steps: 400, restarts: 3}
-.hapl: &hapl {<<: *frozen, warmup_steps: 100, settling_steps: 150, head_rate: 2.0e-3, first_labels: neighbours}
+.hapl: &hapl {<<: *frozen, warmup_steps: 100, settling_steps: 150, head_rate: 2.0e-3}
 
 method_settings:
   cgfn: {max_steps: 1000}
@@ -33,6 +33,7 @@ method_settings:
   rstc: *hapl
   pota: *hapl
   hapl: *hapl
+  hapl_neighbours: *hapl
   rstc_plus: *hapl
   hapl_minus: *hapl
   hapl_noaug: *hapl

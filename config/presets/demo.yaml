@@ -7,7 +7,7 @@ methods: [kmeans, idec, cgfn, cgfn_c, tfidf, sbert, rstc_plus, hapl, kin]
 
 .encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
 .frozen: &frozen {<<: *encoder, finetune: false, max_steps: 200, augmenters: {bert: distilbert/distilbert-base-uncased}}
-.hapl: &hapl {<<: *frozen, warmup_steps: 50, head_rate: 2.0e-3, first_labels: neighbours}
+.hapl: &hapl {<<: *frozen, warmup_steps: 50, head_rate: 2.0e-3}
 .cgfn: &cgfn {neighbours: 10}
 
 # Methods that are not listed above run when `methods` names them.
@@ -23,6 +23,7 @@ method_settings:
   rstc: *hapl
   pota: *hapl
   hapl: *hapl
+  hapl_neighbours: *hapl
   rstc_plus: *hapl
   hapl_minus: *hapl
   hapl_noaug: *hapl

@@ -98,6 +98,14 @@ def test_without_a_gpu_no_preset_fine_tunes(preset):
     assert not any(getattr(cell.method, "finetune", False) for cell in cells)
 
 
+@pytest.mark.parametrize("preset", ["demo", "cpu", "paper"])
+def test_only_the_method_named_as_ours_has_our_start(preset):
+    cells = plan(preset=preset, methods=list(METHODS), variants=True).cells.values()
+    assert {cell.name for cell in cells if getattr(cell.method, "first_labels", "") == "neighbours"} == {
+        "hapl_neighbours"
+    }
+
+
 def test_a_sweeps_default_value_reuses_the_main_run():
     arms = plan().reports["documents"].exhibits["cgfn_sensitivity"].arms
     assert [arm.runs["bbcsport"] for arm in arms[2:4]] == ["cgfn~neighbours-25", "cgfn"]

@@ -65,6 +65,7 @@ METHODS = {
     "rstc": Entry("RSTC", Hapl, {**_EXPLICIT_VIEWS, "prototype_weight": 0}),
     "pota": Entry("POTA", Pota),
     "hapl": Entry("HAPL", Hapl),
+    "hapl_neighbours": Entry("HAPL from neighbours (ours)", Hapl, {"first_labels": "neighbours"}),
     "rstc_plus": Entry("RSTC+", Hapl, {"prototype_weight": 0}),
     "hapl_minus": Entry("HAPL-", Hapl, _EXPLICIT_VIEWS),
     "hapl_noaug": Entry("HAPL, no augmentation", Hapl, {"views": ("none", "none")}),

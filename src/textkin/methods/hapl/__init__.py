@@ -24,7 +24,7 @@ class Hapl(Contrastive):
     joint: bool = True
     """Without the joint stage, all steps are warm-up, and k-means gives the labels."""
     first_labels: Literal["kmeans", "neighbours"] = "kmeans"
-    """`neighbours` is our own start, which lets the first pseudo-labels have very uneven sizes."""
+    """The papers start from `kmeans`. `neighbours` is ours, and lets the first pseudo-labels be very uneven."""
     neighbours: PositiveInt = 16
     """For that start, how many texts each is averaged with, itself included."""
     settling_steps: NonNegativeInt = 40

@@ -13,7 +13,7 @@ class Contrastive(NeuralMethod):
     """A sentence-transformers model: its name on the hub, or a folder."""
     max_tokens: PositiveInt = 32
     finetune: bool = True
-    """Train the whole encoder, which needs a GPU. Otherwise it is frozen, and a residual adapter is trained."""
+    """Train the whole encoder, which takes hours on a CPU. Otherwise it is frozen, and an adapter is trained."""
     views: tuple[Strategy, Strategy] = ("be0.1", "te0.1")
     """The augmentation strategy of each view."""
     augmenters: Augmenters = Augmenters()
