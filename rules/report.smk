@@ -69,7 +69,7 @@ rule reference:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        job=files.job("reference", results=str(files.out), repository=workflow.basedir),
+        job=files.job("reference", results=str(files.out)),
         provenance=str(files.root / "reference" / plan.preset_name / "provenance.json"),
     script:
         "../scripts/reference.py"

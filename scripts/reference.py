@@ -4,5 +4,4 @@ from textkin.workflow.logs import logged
 from textkin.workflow.reference import publish
 
 with logged(snakemake.log[0]):
-    job = snakemake.params.job
-    publish(snakemake.input, Path(job["results"]), Path(snakemake.params.provenance), Path(job["repository"]))
+    publish(snakemake.input, Path(snakemake.params.job["results"]), Path(snakemake.params.provenance))

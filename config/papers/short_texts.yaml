@@ -29,9 +29,9 @@ exhibits:
     kind: scores
     title: "Table 2: HAPL and its baselines"
     metrics: [acc, nmi, ari, ami]
-    note: The last row is ours, and not in the paper.
+    note: The last two rows are ours, and not in the paper.
     open: true
-    arms: [bow, tfidf, stc2_lpi, self_train, sbert, sbert_distilbert, sccl, rstc, pota, hapl, kin]
+    arms: [bow, tfidf, stc2_lpi, self_train, sbert, sbert_distilbert, sccl, rstc, pota, hapl, hapl_neighbours, kin]
   hapl_table3:
     kind: scores
     title: "Table 3: ablations"
@@ -42,12 +42,14 @@ exhibits:
   hapl_start:
     kind: scores
     title: The first pseudo-labels
-    note: The paper starts from k-means. The other start is ours, and every transport method of a preset uses the same.
+    note: The paper starts from k-means. The other start is ours.
     metrics: [acc, nmi]
-    arms:
-      - sbert
-      - {method: hapl, label: HAPL from k-means, settings: {first_labels: kmeans}}
-      - {method: hapl, label: HAPL from neighbours, settings: {first_labels: neighbours}}
+    arms: [sbert, hapl, hapl_neighbours]
+  hapl_training:
+    kind: gains
+    title: Before and after training
+    metrics: [acc, nmi]
+    arms: [sccl, rstc, hapl]
   hapl_oracle:
     kind: scores
     title: "Oracle: per-dataset settings"
@@ -159,6 +161,11 @@ exhibits:
     datasets: [googlenews_ts]
     metrics: [acc, nmi]
     arms: [hapl, {method: rstc_plus, label: HAPL without prototypes}, rstc, pota, sccl]
+  hapl_curves:
+    kind: curves
+    title: Accuracy during training
+    datasets: [stackoverflow, tweet]
+    arms: [hapl, rstc, sccl]
   hapl_figure9:
     kind: bars
     title: "Figure 9: training time"

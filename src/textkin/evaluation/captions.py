@@ -14,8 +14,7 @@ def caption(exhibit: Exhibit, results: Results, legend: str = "") -> str:
     """`legend` says how to read the exhibit's kind."""
     report = results.report
     sentences = [legend, exhibit.note, *(report.caveats.get(dataset, "") for dataset in exhibit.datasets or [])]
-    if exhibit.arms:
-        counts = [len(results.runs(arm, dataset)) for arm in exhibit.arms for dataset in arm.runs]
+    if counts := [len(runs) for arm in exhibit.arms for dataset in arm.runs if (runs := results.runs(arm, dataset))]:
         fewer = f" (paper preset: {report.paper_seeds})" if min(counts) < report.paper_seeds else ""
         sentences += [
             f"Preset {report.preset}; K is given; seeds a cell: {span(counts)}{fewer}.",
@@ -35,9 +34,7 @@ def problems(
         for run in results.runs(arm):
             if run.status in statuses:
                 reason = "Their scores are counted." if run.status == "collapsed" else run.problem
-                found[run.status, reason][f"{arm.group} {arm.label}" if arm.value is not None else arm.label][
-                    run.dataset
-                ] += 1
+                found[run.status, reason][arm.full_label][run.dataset] += 1
     sentences = []
     for (status, reason), arms in found.items():
         places = [f"{label} ({sizes.total()} on {', '.join(sizes)})" for label, sizes in arms.items()]

@@ -31,6 +31,11 @@ class Arm(Settings):
     """Dataset → the name of the run that fills the cell. The plan works this out."""
 
     @property
+    def full_label(self) -> str:
+        """The label, with the setting's name before it in a sweep."""
+        return self.label if self.value is None else f"{self.group} {self.label}"
+
+    @property
     def is_variant(self) -> bool:
         return bool(self.settings or self.by_dataset)
 
@@ -56,7 +61,7 @@ class Claim(Settings):
 
 
 class Exhibit(Settings):
-    kind: Literal["statistics", "scores", "published", "claims", "maps", "sweeps", "bars", "curves"]
+    kind: Literal["statistics", "scores", "gains", "published", "claims", "maps", "sweeps", "bars", "curves"]
     title: str
     note: str = ""
     datasets: list[str] | None = None
@@ -72,7 +77,7 @@ class Exhibit(Settings):
 
     @property
     def is_table(self) -> bool:
-        return self.kind in {"statistics", "scores", "published", "claims"}
+        return self.kind in {"statistics", "scores", "gains", "published", "claims"}
 
     def all_arms(self) -> list[Arm]:
         return self.arms + [

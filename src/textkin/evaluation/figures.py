@@ -41,9 +41,10 @@ def maps(exhibit: Exhibit, results: Results) -> Figure:
         if found := results.maps.get((dataset, arm.runs.get(dataset, ""))):
             _scatter(axis, found, exhibit.colour)
         else:
-            axis.text(500, 500, results.summary(arm, dataset, "clusters").absence, ha="center")
+            summary = results.summary(arm, dataset, "clusters")
+            axis.text(500, 500, "no map" if summary.values else summary.absence, ha="center")
     if exhibit.colour == "classes" and across == 1:
-        _legend(figure, axes[-1], title="Class", markerscale=3)
+        _legend(figure, axes, title="Class", markerscale=3)
     return figure
 
 
@@ -63,7 +64,7 @@ def sweeps(exhibit: Exhibit, results: Results) -> Figure:
         axis.set(xlabel=group, ylabel=_axis_title(metric))
         axis.set_xticks(range(len(arms)), [arm.label for arm in arms])
         axis.grid(axis="y", color="0.92")
-    _legend(figure, axes[0])
+    _legend(figure, axes)
     return figure
 
 
@@ -98,15 +99,18 @@ def curves(exhibit: Exhibit, results: Results) -> Figure:
     panels = [(metric, dataset) for metric in exhibit.metrics for dataset in exhibit.datasets or []]
     figure, axes = _grid(len(panels), 3, 3.8 if len(panels) > 2 else 5.2, 3.3)
     for axis, (metric, dataset) in zip(axes, panels, strict=True):
-        if metric == "clusters":
+        if metric == "clusters" and dataset in results.facts:
             axis.axhline(results.facts[dataset].classes, color="0.85", lw=5, label="K")
             axis.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         for index, arm in enumerate(exhibit.arms):
             for run in results.runs(arm, dataset):
                 _curve(axis, run, metric, index, arm.label)
+        if not any(run.curve for arm in exhibit.arms for run in results.runs(arm, dataset)):
+            axis.set(xticks=[], yticks=[])
+            axis.text(0.5, 0.5, "no curve", ha="center", transform=axis.transAxes)
         axis.set(title=dataset, xlabel="Training step", ylabel=_axis_title(metric))
         axis.grid(axis="y", color="0.92")
-    _legend(figure, axes[0])
+    _legend(figure, axes)
     return figure
 
 
@@ -155,10 +159,11 @@ def _means(results: Results, cells: list[tuple[Arm, str]], metric: str) -> tuple
     return [math.nan if one.mean is None else one.mean for one in summaries], [one.deviation or 0 for one in summaries]
 
 
-def _legend(figure: Figure, axis: Axes, **options: Any) -> None:
-    handles, labels = axis.get_legend_handles_labels()
-    if handles:
-        figure.legend(handles, labels, loc="outside upper center", ncols=min(6, len(handles)), **options)
+def _legend(figure: Figure, axes: list[Axes], **options: Any) -> None:
+    """Name each line of any panel once."""
+    named = {label: handle for axis in axes for handle, label in zip(*axis.get_legend_handles_labels(), strict=True)}
+    if named:
+        figure.legend(named.values(), named, loc="outside upper center", ncols=min(6, len(named)), **options)
 
 
 def _axis_title(metric: str) -> str:

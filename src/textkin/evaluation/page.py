@@ -13,5 +13,5 @@ TEMPLATE = Path(__file__).with_name("page.html")
 
 def write_page(reports: Sequence[Report], summary: str, path: Path) -> None:
     template = Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    page = template.render(reports=reports, summary=summary, read=lambda name: (path.parent / name).read_text("utf-8"))
+    page = template.render(reports=reports, summary=summary, file=path.parent.joinpath)
     write_text(path, page)

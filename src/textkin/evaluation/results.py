@@ -75,8 +75,9 @@ class Results:
         """Over all seeds, or the first so many."""
         runs = self.runs(arm, dataset)[:seeds]
         values = [value for run in runs if (value := getattr(run, metric)) is not None]
-        statuses = [run.status for run in runs]
-        absence = next((status for status in ("failed", "not run") if status in statuses), "no labels" if runs else "–")
+        statuses = [run.status for run in runs] or (["not run"] if dataset in arm.runs else [])
+        blank = "no labels" if runs and all(run.acc is None for run in runs) else "–"
+        absence = next((status for status in ("failed", "not run") if status in statuses), blank)
         return Summary(values, statuses.count("failed"), absence)
 
     def seeds(self, arm: Arm) -> str:
@@ -84,5 +85,6 @@ class Results:
 
 
 def span(counts: Iterable[int]) -> str:
-    low, *rest = sorted(set(counts))
+    """Give the range of the counts above 0, so that cells that were not run leave it alone."""
+    low, *rest = sorted(set(counts) - {0}) or [0]
     return f"{low}–{rest[-1]}" if rest else str(low)

@@ -7,7 +7,10 @@ from pathlib import Path
 from textkin.evaluation.records import RunRecord
 from textkin.storage import atomic
 
-COLUMNS = ("dataset", "method", "seed", "acc", "nmi", "ari", "ami", "seconds", "clusters", "status")
+COLUMNS = (
+    *("dataset", "method", "seed", "acc", "nmi", "ari", "ami", "seconds", "clusters", "status"),
+    *("acc_before", "nmi_before"),
+)
 
 
 def write_scores(records: Sequence[RunRecord], scores: Path | str, variants: Path | str) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from textkin.evaluation.captions import caption
 from textkin.evaluation.exhibits import Arm, Exhibit, metric_title
-from textkin.evaluation.results import Results, Summary
+from textkin.evaluation.records import DatasetFacts
+from textkin.evaluation.results import Results, Summary, span
 from textkin.evaluation.table import Cell, Table
 
 STATISTICS = {
@@ -21,7 +22,11 @@ SPREAD = "Mean ± standard deviation over seeds, in percent"
 
 
 def statistics(exhibit: Exhibit, results: Results) -> Table:
-    data = [results.facts[name].model_dump(include={"dataset", *exhibit.columns}) for name in exhibit.datasets or []]
+    fields = [key for key in DatasetFacts.model_fields if key in exhibit.columns]
+    data: list[dict[str, Any]] = [
+        {"dataset": name} | {key: getattr(results.facts.get(name), key, None) for key in fields}
+        for name in exhibit.datasets or []
+    ]
     rows = [
         [Cell(row["dataset"])]
         + [Cell("–" if row[key] is None else format(row[key], STATISTICS[key][1])) for key in exhibit.columns]
@@ -45,6 +50,24 @@ def scores(exhibit: Exhibit, results: Results) -> Table:
     return Table(
         exhibit.title, caption(exhibit, results, f"{SPREAD}; best bold, second underlined."), header, sections, data
     )
+
+
+def gains(exhibit: Exhibit, results: Results) -> Table:
+    """Show each score before training beside the score after it, and the number of steps between them."""
+    metrics = [name for metric in exhibit.metrics for name in (f"{metric}_before", metric)]
+    sections: dict[str, list[list[Cell]]] = {}
+    data = []
+    for dataset in exhibit.datasets or []:
+        for arm in exhibit.arms:
+            runs = results.runs(arm, dataset)
+            steps = [int(run.notes["training steps"]) for run in runs if "training steps" in run.notes]
+            cells = [results.summary(arm, dataset, metric).text() for metric in metrics]
+            row = [arm.label, *cells, span(steps) if steps else "–", str(len(runs))]
+            sections.setdefault(dataset, []).append(list(map(Cell, row)))
+            data += [_datum(results, arm, dataset, metric) for metric in metrics]
+    pairs = [f"{metric_title(metric)} {side}" for metric in exhibit.metrics for side in ("before", "after")]
+    legend = f"{SPREAD}. Before training, the clusters are those of k-means on the encoder's vectors."
+    return Table(exhibit.title, caption(exhibit, results, legend), ["Method", *pairs, "Steps", "Seeds"], sections, data)
 
 
 def published(exhibit: Exhibit, results: Results) -> Table:

@@ -11,6 +11,7 @@ from textkin.storage import atomic, write_text
 TABLES = {
     "statistics": tables.statistics,
     "scores": tables.scores,
+    "gains": tables.gains,
     "published": tables.published,
     "claims": claims.claims,
 }
@@ -21,7 +22,7 @@ LEGENDS = {
     "bars": SPREAD,
     "curves": (
         "Seed 0 in full colour, other seeds faint; a marker shows the label-free stop. Until there is a cluster head, "
-        "assignments come from one start of k-means."
+        "assignments come from k-means, with one start after step 0."
     ),
 }
 
@@ -33,8 +34,18 @@ def write_exhibits(results: Results, as_tables: bool, folder: Path) -> None:
             table = TABLES[exhibit.kind](exhibit, results)
             for suffix in TABLE_FORMATS:
                 write_text(folder / f"{name}.{suffix}", table.render(suffix))
-        elif not (exhibit.is_table or as_tables):
+        elif not (exhibit.is_table or as_tables) and _worth_drawing(exhibit, results):
             _write_figure(exhibit, results, folder / name)
+
+
+def _worth_drawing(exhibit: Exhibit, results: Results) -> bool:
+    """Where records are missing, a figure needs something to show: a curve, a swept value, or else any run."""
+    if all(results.runs(arm, dataset) for arm in exhibit.arms for dataset in arm.runs):
+        return True
+    runs = [run for arm in exhibit.arms for run in results.runs(arm)]
+    if exhibit.kind == "curves":
+        return any(run.curve for run in runs)
+    return any("~" in run.method for run in runs) if exhibit.kind == "sweeps" else bool(runs)
 
 
 def _write_figure(exhibit: Exhibit, results: Results, stem: Path) -> None:
@@ -46,6 +57,8 @@ def _write_figure(exhibit: Exhibit, results: Results, stem: Path) -> None:
     caveats = dict.fromkeys(caveat for arm in exhibit.arms for run in results.runs(arm) for caveat in run.caveats)
     footer = [f"Preset {results.report.preset}" + (f", with {'; '.join(caveats)}." if caveats else ".")]
     footer += [results.report.caveats.get(dataset, "") for dataset in exhibit.datasets or []]
+    if absent := [arm.full_label for arm in exhibit.arms if not results.runs(arm)]:
+        footer.append(f"Not run: {'; '.join(absent)}.")
     with matplotlib.rc_context(figures.STYLE):
         figure = getattr(figures, exhibit.kind)(exhibit, results)
         figures.add_footer(figure, " ".join(filter(None, footer + problems(exhibit, results, ("not run", "failed")))))

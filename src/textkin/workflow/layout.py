@@ -93,6 +93,11 @@ class Layout:
                         found["maps"].add(self.map.format(dataset=dataset, method=method))
         return {kind: sorted(paths) for kind, paths in found.items()}
 
+    def all_records(self) -> dict[str, list[str]]:
+        """The record files of every exhibit."""
+        groups = [self.records(report, tables) for report in self.plan.reports.values() for tables in (True, False)]
+        return {kind: sorted({path for group in groups for path in group[kind]}) for kind in groups[0]}
+
     def exhibits(self, tables: bool, *reports: Report) -> list[str]:
         """The files of the tables, or else the figures, of some papers; by default of all."""
         folder, formats = ("tables", TABLE_FORMATS) if tables else ("figures", FIGURE_FORMATS)
@@ -139,18 +144,19 @@ class Layout:
         return [f"{self.clusters.format(dataset=name)}/report.html" for name in names]
 
     def complete_results(self) -> list[str]:
-        """What `results/reference` receives. Only a whole preset, as configured, may stand there."""
+        """What the target `reference` copies. It replaces the whole reference, so it needs the whole preset."""
         settings = self.plan.settings
         narrowing = ("datasets", "methods", "seeds", "variants", "corpora", "method_settings")
         if given := [key for key in narrowing if getattr(settings, key) not in (None, {})]:
-            raise TextkinError(f"The reference holds complete runs only. Run it without setting {', '.join(given)}.")
-        records = [self.records(report, tables) for report in self.plan.reports.values() for tables in (True, False)]
+            raise TextkinError(
+                f"The target `reference` takes complete runs only. Run it without setting {', '.join(given)}, or add "
+                f"finished cells with: python -m textkin.workflow.reference {self.plan.preset_name} {self.root}"
+            )
         shown = [path for path in self.exhibits(True) + self.exhibits(False) if not path.endswith(".html")]
-        listed = {path for group in records for paths in group.values() for path in paths}
         return [
             *(str(self.out / name) for name in ("index.html", "scores.csv", "variants.csv")),
             *shown,
-            *sorted(listed),
+            *(path for paths in self.all_records().values() for path in paths),
         ]
 
 

@@ -1,38 +1,112 @@
-"""Publishing a complete run as the reference for its preset."""
+"""Publishing runs as the reference of their preset: a complete run at once, or finished cells as they arrive.
 
+python -m textkin.workflow.reference PRESET [RESULTS]
+"""
+
+import argparse
 import json
 import shutil
-import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
+from typing import Any
 
-from textkin.evaluation.records import RunRecord
+from textkin.errors import TextkinError
+from textkin.evaluation.page import write_page
+from textkin.evaluation.records import DatasetFacts, MapRecord, Record, RunRecord
+from textkin.evaluation.results import Results
+from textkin.evaluation.scores import write_scores
+from textkin.evaluation.writing import write_exhibits
 from textkin.storage import write_text
+from textkin.workflow.home import HOME
+from textkin.workflow.layout import Layout
+from textkin.workflow.start import plain_errors, start
+
+KINDS: dict[str, type[Record]] = {"runs": RunRecord, "maps": MapRecord, "facts": DatasetFacts}
 
 
-def publish(files: Sequence[str], results: Path, provenance: Path, repository: Path) -> None:
-    """Copy `files`, which lie under `results`, beside a note of the commit and hardware. The note comes last."""
-    folder, names = provenance.parent, [Path(file).relative_to(results) for file in files]
+def publish(files: Sequence[str], results: Path, provenance: Path) -> None:
+    """Copy a complete run's `files`, which lie under `results`, beside a note of their origin, which comes last."""
+    folder = provenance.parent
     for part in ("tables", "figures", "runs"):
         shutil.rmtree(folder / part, ignore_errors=True)
-    for name in names:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(results / name, folder / name)
-    records = RunRecord.read(sorted(folder.glob("runs/*/*.jsonl")))
-    describe = ["git", "-C", str(repository), "describe", "--always", "--abbrev=40", "--exclude=*"]
-    changes = ["git", "-C", str(repository), "status", "--porcelain", "--", ":!results"]
-    commit, changed = (
-        subprocess.run(ask, capture_output=True, text=True).stdout.strip() for ask in (describe, changes)
-    )
+    for file in map(Path, files):
+        _copy(file, folder / file.relative_to(results))
+    _write_provenance(provenance, RunRecord.read(sorted(folder.glob("runs/*/*.jsonl"))), {})
+
+
+def add_finished(reference: Layout, results: Path) -> list[Path]:
+    """Copy the records that the preset has finished under `results` into `reference`, and list the new or changed."""
+    source, found = results / reference.plan.preset_name, {}
+    if not source.is_dir():
+        raise TextkinError(f"There is no folder {source}. Name the `results` folder of a run of this preset.")
+    for kind, paths in reference.all_records().items():
+        for target in map(Path, paths):
+            if (file := source / target.relative_to(reference.out)).exists():
+                seeds = len(KINDS[kind].read([file]))
+                if target.exists() and seeds < len(KINDS[kind].read([target])):
+                    raise TextkinError(f"{file} has fewer seeds than {target}. Delete the one that you do not want.")
+                found[target] = file
+    changed = [path for path, file in found.items() if not path.exists() or path.read_bytes() != file.read_bytes()]
+    for target in changed:
+        _copy(found[target], target)
+    return changed
+
+
+def redraw(reference: Layout) -> str:
+    """Write the scores, tables, figures and page from the records in `reference`, and say how many cells they fill."""
+    plan, folder = reference.plan, reference.out
+    present = {kind: [path for path in paths if Path(path).exists()] for kind, paths in reference.all_records().items()}
+    records = RunRecord.read(path for path in reference.runs() if Path(path).exists())
+    for part in ("tables", "figures"):
+        shutil.rmtree(folder / part, ignore_errors=True)
+    for report in plan.reports.values():
+        results = Results.read(report, **present, published=plan.config / "published.csv")
+        write_exhibits(results, True, folder / "tables")
+        write_exhibits(results, False, folder / "figures")
+    write_scores(records, folder / "scores.csv", folder / "variants.csv")
+    extent = f"{len(present['runs'])} of the preset's {len(plan.cells)} cells have been run."
+    write_page(list(plan.reports.values()), f"{plan.preset.summary} {extent}", reference.page)
+    for table in folder.glob("tables/*.html"):  # The page holds them.
+        table.unlink()
+    provenance = folder / "provenance.json"
+    _write_provenance(provenance, records, json.loads(provenance.read_bytes()) if provenance.exists() else {})
+    return extent
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
+
+def _write_provenance(path: Path, records: Sequence[RunRecord], earlier: Mapping[str, Any]) -> None:
+    """What `earlier` says beyond these facts stays, such as the commit of records that do not name their own."""
     facts = {
         "date": date.today().isoformat(),
-        "commit": commit or None,
-        "uncommitted_changes": bool(changed),
+        "commits": sorted({record.commit for record in records if record.commit}),
         "processors": sorted({record.processor for record in records}),
         "gpus": sorted({str(record.notes["gpu"]) for record in records if "gpu" in record.notes}),
-        "versions": records[0].versions,
+        "versions": records[0].versions if records else {},
         "runs": len(records),
         "fitting_seconds": round(sum(record.seconds or 0 for record in records)),
     }
-    write_text(provenance, json.dumps(facts, indent=2) + "\n")
+    write_text(path, json.dumps({**earlier, **facts}, indent=2) + "\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        "python -m textkin.workflow.reference",
+        description="Add finished cells to results/reference/PRESET and redraw it, with the others marked as not run.",
+    )
+    parser.add_argument("preset")
+    parser.add_argument("results", nargs="?", type=Path, help="a run's results folder; without one, only redraw")
+    options = parser.parse_args(arguments)
+    reference = start({"preset": options.preset, "device": "cpu", "results": "results/reference"}, HOME)
+    with plain_errors():
+        for path in add_finished(reference, options.results) if options.results else ():
+            print(f"Added {path}")
+        print(f"{redraw(reference)} See {reference.page}")
+
+
+if __name__ == "__main__":
+    main()
