@@ -1,6 +1,6 @@
 # The `paper` preset as far as a CPU can run it, behind results/reference/paper: one seed, and at most 1,200 steps.
 #
-#   snakemake --cores all scores --configfile config/paper-capped.yaml --config datasets=tweet methods=hapl
+#   snakemake --cores all --configfile config/paper-capped.yaml --config datasets=tweet methods=hapl
 
 preset: paper
 seeds: 1

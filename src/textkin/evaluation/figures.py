@@ -99,8 +99,9 @@ def curves(exhibit: Exhibit, results: Results) -> Figure:
     panels = [(metric, dataset) for metric in exhibit.metrics for dataset in exhibit.datasets or []]
     figure, axes = _grid(len(panels), 3, 3.8 if len(panels) > 2 else 5.2, 3.3)
     for axis, (metric, dataset) in zip(axes, panels, strict=True):
-        if metric == "clusters" and dataset in results.facts:
-            axis.axhline(results.facts[dataset].classes, color="0.85", lw=5, label="K")
+        if metric == "clusters":
+            if facts := results.facts.get(dataset):
+                axis.axhline(facts.classes, color="0.85", lw=5, label="K")
             axis.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         for index, arm in enumerate(exhibit.arms):
             for run in results.runs(arm, dataset):
