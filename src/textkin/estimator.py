@@ -20,6 +20,8 @@ from textkin.describe.result import Result
 from textkin.encoders.own import OwnEncoder
 from textkin.errors import TextkinError
 from textkin.files.destination import replacing, staged
+from textkin.guidance.claims import Edits
+from textkin.guidance.sorting import Sorting
 from textkin.model.model import Model
 from textkin.model.saving import read_model, write_model
 from textkin.model.themes import Names
@@ -130,12 +132,10 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         Clusters of one name merge, and all are numbered by size again.
         """
         check_is_fitted(self, "model_")
-        model = self.model_.renamed(
-            names if isinstance(names, Mapping) else read_names(Path(names), self.model_.themes)[0]
-        )
-        self._adopt_model(model)
+        edited = dict(names) if isinstance(names, Mapping) else read_names(Path(names), self.model_.themes)[0]
+        self._adopt_model(self.model_.renamed(edited))
         if self._result:
-            self._adopt(rename(self._result, model))
+            self._adopt(rename(Sorting.of(self._result), Edits(edited)).described())
         return self
 
     def write_report(self, path: str | Path, *, title: str = "the texts", overwrite: bool = False) -> None:

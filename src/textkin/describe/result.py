@@ -64,12 +64,12 @@ def describe_result(
     announce("Naming the clusters")
     options, themes = provenance.options, model.themes
     ignored = stop_words(texts.languages) | {word for entry in options.stop_words for word in split_words(entry)}
-    description = describe(texts, found, themes, points_of or _points(model, texts, options), ignored)
+    description = describe(texts, found, themes, points_of or points_in_model(model, texts, options), ignored)
     themes = replace(themes, names=[[theme.name for theme in level] for level in description.levels])
     return Result(replace(model, themes=themes), texts, found, provenance, description)
 
 
-def _points(model: Model, texts: Texts, options: Options) -> Points:
+def points_in_model(model: Model, texts: Texts, options: Options) -> Points:
     """Place texts in the model's own space if their vectors can be had, and otherwise by their words."""
 
     def points_of(rows: np.ndarray) -> np.ndarray:

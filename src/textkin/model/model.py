@@ -1,7 +1,7 @@
 """The model: how texts are cleaned and encoded, the function from a text to its theme, and the themes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from textkin.encoders.encoder import TextEncoder
 from textkin.encoders.own import OwnEncoder
 from textkin.encoders.protocol import Encoder
 from textkin.errors import TextkinError
+from textkin.model.answers import Answer, answer_keys, overruled, vector_digests
 from textkin.model.themes import Names, Themes
 from textkin.storage import State
 from textkin.text.cleaning import Cleaner
@@ -34,11 +35,18 @@ class Model:
     """The columns of the file that it was fitted on, in which `predict` looks for the texts."""
     cleaner: Cleaner | None = None
     """None if texts are used as they stand."""
+    answers: dict[str, Answer] = field(default_factory=dict)
+    """What the user said of single texts, by digest."""
 
     @property
     def own_vector_width(self) -> int:
         """The width of the vectors that the user must give with new texts, or 0."""
         return len(self.predictor.space.vector_mean) if self.predictor and not self.encoder else 0
+
+    @property
+    def assigns_texts_alone(self) -> bool:
+        """Whether it can assign a text that comes without a vector."""
+        return bool(self.predictor) and not self.own_vector_width
 
     def require_predictor(self) -> Predictor:
         if self.predictor is None:
@@ -49,7 +57,13 @@ class Model:
         """Find the leaf of each distinct text, after cleaning it if that is not yet done."""
         predictor, cleaned = self.require_predictor(), texts.cleaned_by(self.cleaner)
         vectors = self.vectors(cleaned, device, cached) if cleaned.distinct else np.empty((0, 0))
-        return Assignment(*(part[cleaned.places[texts.first_rows]] for part in predictor(cleaned.distinct, vectors)))
+        found = self.answered(cleaned, predictor(cleaned.distinct, vectors))
+        return Assignment(*(part[cleaned.places[texts.first_rows]] for part in found))
+
+    def answered(self, texts: Texts, found: Assignment) -> Assignment:
+        """Overrule the predictor for the cleaned texts that the user gave an answer."""
+        keys = answer_keys(self.answers, texts.distinct, vector_digests(texts)) if self.answers else {}
+        return overruled(found, {place: self.answers[key] for place, key in keys.items()})
 
     def labels(self, found: Assignment, level: int | None = None) -> np.ndarray:
         """Give each text its cluster, or its theme at another level. Those below `min_confidence` get −1."""
@@ -92,6 +106,7 @@ class Model:
             "predictor": state["predictor"] and Predictor.restore(state["predictor"]),
             "cleaner": state["cleaner"] and Cleaner.restore(state["cleaner"]),
             "encoder": state["encoder"] and kind.parse(state["encoder"], "the saved model"),
+            "answers": {key: Answer(*answer) for key, answer in state.get("answers", {}).items()},
         }
         return cls(**state | parts)
 

@@ -1,25 +1,21 @@
 """Writing a folder of results."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from textkin.describe.result import Result
-from textkin.encoders.cache import text_key
 from textkin.files.spreadsheet import excel_warnings, write_csv
 from textkin.hardware import processor, versions
 from textkin.model.saving import write_model
+from textkin.outputs.ledger import Carried, Ledger
+from textkin.outputs.own_columns import with_own_columns
 from textkin.outputs.source import Source
 from textkin.outputs.summary import summarise
 from textkin.outputs.tables import assignment_table, cluster_table, level_table, row_table
 from textkin.progress import announce
 from textkin.report.page import render_report
-from textkin.storage import write_state
 
 RECORD_FORMAT = 2
 FILES = ("clustered.csv", "clusters.csv", "levels.csv", "report.html", "run.json", "model", ".textkin")
@@ -28,25 +24,20 @@ ASSIGNMENTS = f"{PRIVATE}/assignments.npz"
 """What each text was given, by digest. The user may edit the tables, so they cannot be the record of that."""
 
 
-def write_results(
-    folder: Path, result: Result, source: Source, own_columns: Mapping[str, pd.DataFrame] | None = None
-) -> dict[str, Any]:
-    """Write the tables, the report, the model and the record, and return the record.
-
-    `own_columns` are those that the user has added to the tables of clusters and levels, by the file's name.
-    """
+def write_results(folder: Path, result: Result, source: Source, carried: Carried | None = None) -> dict[str, Any]:
+    """Write the tables, the report, the model and the record, and return the record."""
     announce("Writing the results")
-    facts, model = summarise(result, source), result.model
+    facts, model, carried = summarise(result, source), result.model, carried or Carried()
     rows, added = row_table(source, assignment_table(model, result.texts, result.found))
     warnings = [*source.table.attrs.get("warnings", ()), *facts["warnings"], *excel_warnings(ROWS, rows)]
     facts["warnings"] = list(dict.fromkeys(warnings))
     write_csv(folder / ROWS, rows)
     for name, table in ((CLUSTERS, cluster_table(result)), (LEVELS, level_table(result))):
-        write_csv(folder / name, table.join((own_columns or {}).get(name, pd.DataFrame())).astype(object).fillna(""))
+        whole = with_own_columns(table, carried.own_columns.get(name, {}), model.themes)
+        write_csv(folder / name, whole.astype(object).fillna(""))
     (folder / REPORT).write_text(render_report(result, facts), encoding="utf-8")
     write_model(folder / MODEL, replace(model, text_columns=list(source.columns.text)))
-    digests = np.frombuffer(b"".join(map(text_key, result.texts.distinct)), "V16")
-    write_state(folder / ASSIGNMENTS, {"digests": digests, **result.found._asdict()})
+    Ledger.of(result.texts, result.found, carried).write(folder / ASSIGNMENTS)
     record = {"format": RECORD_FORMAT, **{key: facts[key] for key in facts if key not in ("confusion", "breakdowns")}}
     record |= {
         "columns": asdict(source.columns) | {"added": added},

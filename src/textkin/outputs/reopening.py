@@ -1,62 +1,97 @@
 """Opening a folder of results again, whose tables the user may have sorted, filtered or edited."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from textkin.clustering.predictor import Assignment
 from textkin.describe.result import Provenance
-from textkin.encoders.cache import text_key
 from textkin.errors import TextkinError
 from textkin.files.columns import find_column, name_key
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import is_saved_as, unescape
+from textkin.guidance.claims import Edits, row_list
+from textkin.guidance.sorting import Sorting
+from textkin.model.answers import Answer
 from textkin.model.model import Model
 from textkin.model.saving import read_model
 from textkin.model.themes import Themes
-from textkin.outputs.folder import ASSIGNMENTS, MODEL, RECORD, RECORD_FORMAT, ROWS
+from textkin.options import Options
+from textkin.outputs.cells import Cells, read_edits
+from textkin.outputs.folder import ASSIGNMENTS, CLUSTERS, LEVELS, MODEL, RECORD, RECORD_FORMAT, ROWS
+from textkin.outputs.history import recalled
+from textkin.outputs.ledger import Carried, Ledger
+from textkin.outputs.own_columns import OwnColumns, read_own_columns
+from textkin.outputs.recall import from_cells, recall
 from textkin.outputs.source import ADDED, Columns, Source
-from textkin.storage import read_state
 from textkin.text.collection import BLANK, Texts
 
 
 @dataclass(frozen=True)
 class Stored:
-    """A result as it was written, for the rows that are now in its table."""
+    """A folder of results: what was written, for the rows that are now in its table, and what the user changed."""
 
-    model: Model
-    texts: Texts
-    found: Assignment
-    provenance: Provenance
+    sorting: Sorting
     source: Source
+    edits: Edits
+    carried: Carried
+    written: np.ndarray
+    """For each row as it was written, its text's present place, or −1."""
+    notes: list[str]
 
     @classmethod
-    def read(cls, folder: Path, encoding: str | None = None) -> Self:
+    def read(cls, folder: Path, encoding: str | None = None, names_file: Path | None = None) -> Self:
+        """Open a folder. The names in `names_file` count as edits, above those in its own tables."""
         model, (title, columns, provenance) = read_model(folder / MODEL), _read_record(folder / RECORD)
-        saved = read_table(folder / ROWS, columns=columns.added[:3], encoding=encoding, keep_empty=True)
-        table = saved.rename(columns=unescape).map(unescape)
-        source = Source.of(title, table, columns.found_in(table))
+        tables = read_theme_tables(folder, model.themes, encoding, names_file)
+        table = read_table(folder / ROWS, columns=columns.added[:3], encoding=encoding, keep_empty=True)
+        table = table.rename(columns=unescape).map(unescape)
+        source, cells = Source.of(title, table, columns.found_in(table)), Cells.of(table, columns.added, model.themes)
         texts = source.texts().cleaned_by(model.cleaner)
-        found = _recall(folder / ASSIGNMENTS, texts)
-        if not saved.attrs.get("encoding", "utf-8").startswith("utf"):  # "?" stands for what that encoding lacks
-            lossy = np.flatnonzero((found.leaves == BLANK) & ["?" in text for text in texts.distinct])
-            found.leaves[lossy], found.confidence[lossy] = _from_cells(
-                table.iloc[texts.first_rows[lossy]], columns, model
+        ledger = Ledger.read(folder / ASSIGNMENTS) or _stand_in(texts, cells, model, provenance.options)
+        texts, origins, corrected = recall(ledger, texts, cells, model.themes)
+        found = recalled(ledger.found, origins)
+        shown = texts.by_row(np.where(model.labels(found) == BLANK, BLANK, found.leaves), BLANK)
+        edits = read_edits(cells, shown, texts.places, _as_shown(model, ledger), tables.names)
+        digests = [
+            ledger.vector_digests[at] if at != BLANK and ledger.vector_digests else "" for at in origins.tolist()
+        ]
+        sorting = Sorting(model, texts, found, provenance, digests).with_new_texts_assigned()
+        sorting = _holding(sorting, np.flatnonzero(corrected), ledger, origins)
+        history = [earlier.for_texts(origins) for earlier in ledger.history]
+        place_of = np.full(len(ledger.digests) + 1, BLANK)
+        place_of[origins[origins != BLANK]] = np.flatnonzero(origins != BLANK)
+        carried = Carried(tables.own_columns, digests, ledger.applied, history)
+        notes = [*tables.notes, *_on_blank_rows(texts, cells)]
+        return cls(sorting, source, edits, carried, place_of[ledger.places], notes)
+
+
+class ThemeTables(NamedTuple):
+    """What the user did to the tables of clusters and of levels."""
+
+    names: dict[tuple[int, int], str]
+    own_columns: dict[str, OwnColumns]
+    notes: list[str]
+
+
+def read_theme_tables(folder: Path, themes: Themes, encoding: str | None, names_file: Path | None) -> ThemeTables:
+    """Read the edited names in a folder's two tables of themes, both of which list the clusters, and in a file."""
+    files = {name: folder / name for name in (CLUSTERS, LEVELS) if (folder / name).exists()}
+    read = {name: read_names(file, themes, encoding) for name, file in files.items()}
+    names: dict[tuple[int, int], str] = {}
+    for key, name in (entry for edits, _ in read.values() for entry in edits.items()):
+        if names.setdefault(key, name) != name:
+            raise TextkinError(
+                f"Cluster {key[1]} is '{names[key]}' in {CLUSTERS}, but '{name}' in {LEVELS}. Make the two agree."
             )
-        if len(unknown := np.flatnonzero(found.leaves == BLANK)):
-            if model.predictor and not model.own_vector_width:
-                options = provenance.options
-                fresh = model.assign(texts.take(unknown), options.device, options.cache)
-            else:
-                fresh = _from_cells(table.iloc[texts.first_rows[unknown]], columns, model)
-            found.leaves[unknown], found.confidence[unknown] = fresh
-        known = found.leaves != BLANK
-        sizes = np.bincount(found.leaves[known], texts.copies[known], len(model.themes.leaf_sizes)).astype(int)
-        return cls(replace(model, themes=replace(model.themes, leaf_sizes=sizes)), texts, found, provenance, source)
+    given = [read_names(names_file, themes, encoding)] if names_file else []
+    notes = dict.fromkeys(note for _, table in (*read.values(), *given) for note in table.attrs["notes"])
+    own = {name: read_own_columns(table, themes) for name, (_, table) in read.items()}
+    return ThemeTables(names | (given[0][0] if given else {}), own, list(notes))
 
 
 def read_names(
@@ -94,21 +129,32 @@ def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
     raise TextkinError(f"{path} is damaged or from a newer textkin. Restore it, or upgrade textkin.")
 
 
-def _recall(path: Path, texts: Texts) -> Assignment:
-    """Look up what each text was given. One that is new, or in a folder of format 1, gets the leaf −1."""
-    if not path.exists():
-        return Assignment(np.full(len(texts.distinct), BLANK), np.zeros(len(texts.distinct)))
-    stored = read_state(path)
-    place_of = {digest: place for place, digest in enumerate(stored["digests"].tolist())}
-    places = [place_of.get(text_key(text), BLANK) for text in texts.distinct]
-    return Assignment(np.append(stored["leaves"], BLANK)[places], np.append(stored["confidence"], 0)[places])
+def _stand_in(texts: Texts, cells: Cells, model: Model, options: Options) -> Ledger:
+    """Make up for the ledger that a folder of format 1 lacks: by the model if it can assign, or else by the cells."""
+    if model.assigns_texts_alone:
+        return Ledger.of(texts, model.assign(texts, options.device, options.cache), Carried())
+    return Ledger.of(*from_cells(texts, cells, model), Carried())
 
 
-def _from_cells(rows: pd.DataFrame, columns: Columns, model: Model) -> Assignment:
-    """Take rows' clusters from their cells, for a model that cannot assign them."""
-    numbers, confidence = (
-        pd.to_numeric(rows[find_column(rows, name)].str.replace(",", "."), errors="coerce")
-        for name in columns.added[:3:2]
-    )
-    leaf_of = {cluster: leaf for leaf, cluster in enumerate(model.themes.tree.clusters.tolist())}
-    return Assignment(numbers.map(leaf_of).fillna(BLANK).to_numpy(int), confidence.fillna(0).to_numpy(float))
+def _as_shown(model: Model, ledger: Ledger) -> Themes:
+    """Give the themes the sizes that the tables showed, without the texts that were too doubtful to be assigned."""
+    places = ledger.places[ledger.places != BLANK]
+    doubtful = ledger.found.leaves[places[model.labels(ledger.found)[places] == BLANK]]
+    sizes = model.themes.leaf_sizes
+    return replace(model.themes, leaf_sizes=sizes - np.bincount(doubtful[doubtful != BLANK], minlength=len(sizes)))
+
+
+def _holding(sorting: Sorting, corrected: np.ndarray, ledger: Ledger, origins: np.ndarray) -> Sorting:
+    """Keep the texts that were corrected where they were, with any answer, so that the model agrees with the table."""
+    model, found, fresh, held = sorting.model, sorting.found, sorting.assigned_afresh(corrected), {}
+    for place in corrected.tolist():
+        key = bytes(ledger.digests[origins[place]]).hex() + sorting.vector_digests[place]
+        if key in model.answers or fresh.leaves[place] != found.leaves[place]:
+            held[place] = model.answers.get(key, Answer(int(found.leaves[place]), None))
+    return sorting.changed(model.themes, held, fresh)
+
+
+def _on_blank_rows(texts: Texts, cells: Cells) -> Iterator[str]:
+    filled = [(column.fillna("") != "").to_numpy() for column in cells.pairs[0][1:] if column is not None]
+    if len(rows := np.flatnonzero((texts.places == BLANK) & np.any(filled, axis=0))):
+        yield f"Without a text there is no cluster, so the cells were cleared in {row_list((rows + 1).tolist())}."
