@@ -138,13 +138,24 @@ class TextClusterer(ClusterMixin, BaseEstimator):
             self._adopt(rename(Sorting.of(self._result), Edits(edited)).described())
         return self
 
-    def write_report(self, path: str | Path, *, title: str = "the texts", overwrite: bool = False) -> None:
-        """Write the report on the texts that were fitted."""
+    def write_report(
+        self,
+        path: str | Path,
+        *,
+        by: Any = None,
+        date_format: str | None = None,
+        title: str = "the texts",
+        overwrite: bool = False,
+    ) -> None:
+        """Write the report on the texts that were fitted.
+
+        `by` has categories, dates or numbers to break the themes down by, one for each row and read by position: a
+        Series or list, or a DataFrame or dictionary of several.
+        """
         result = self._fitted_here()
+        source = Source.of_values(title, by, len(result.labels), date_format)
         with replacing(Path(path), overwrite) as scratch:
-            scratch.write_text(
-                render_report(result, summarise(result, Source(title, pd.DataFrame()))), encoding="utf-8"
-            )
+            scratch.write_text(render_report(result, summarise(result, source)), encoding="utf-8")
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write a folder of arrays and JSON, which `load` and `textkin predict` read."""

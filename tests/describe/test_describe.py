@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial import KDTree
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
 
-from textkin.describe.breakdowns import grouping
 from textkin.describe.keywords import Term, rank_terms
-from textkin.describe.map import place_clusters, spread
+from textkin.describe.map import lay_out
 from textkin.describe.names import Spelling, distinct_names, naming_terms
 from textkin.errors import TextkinError
 from textkin.files.dates import read_dates
@@ -40,21 +42,34 @@ def test_names_are_distinct_in_any_letter_case():
     assert names == ["card, lost", "card, lost, new", "Card, Lost (2)", "of the", "Cluster 4"]
 
 
-@pytest.mark.parametrize("k", [2, 12, 80])
-def test_discs_do_not_overlap_and_kin_lie_near(k, rng):
-    family = np.arange(k) % 3
+def nearest_others(plane):
+    return KDTree(plane).query(plane, 2)[1][:, 1]
+
+
+@pytest.mark.parametrize("k", [6, 12, 80])
+def test_on_the_map_a_text_lies_by_its_own_cluster_and_a_cluster_by_its_kin(k, rng):
+    family, labels = np.arange(k) % 3, np.repeat(np.arange(k), rng.integers(15, 15 + 600 // k, k))
     centres = unit(np.eye(20)[family] + 0.1 * rng.normal(size=(k, 20)))
-    middles, radii = place_clusters(centres, rng.integers(5, 500, k))
-    distances, others = np.linalg.norm(middles[:, None] - middles, axis=2), ~np.eye(k, dtype=bool)
-    assert (distances >= radii[:, None] + radii)[others].all()
-    if k > 3:
-        assert (family[np.where(others, distances - radii, 9).argmin(axis=1)] == family).mean() >= 2 / 3
+    plane = lay_out(unit(centres[labels] + 0.04 * rng.normal(size=(len(labels), 20))))
+    middles = np.array([plane[labels == number].mean(axis=0) for number in range(k)])
+    assert np.abs(plane).max() == 1 and (labels[nearest_others(plane)] == labels).mean() > 0.95
+    assert (family[nearest_others(middles)] == family).mean() > 0.9
 
 
-def test_similar_texts_lie_together_within_a_disc(rng):
-    side = np.repeat([1, -1], 30)
-    plane = spread(np.outer(side, np.ones(10)) + 0.2 * rng.normal(size=(60, 10)))
-    assert np.linalg.norm(plane, axis=1).max() <= 1 and abs(np.corrcoef(plane[:, 0], side)[0, 1]) > 0.8
+def test_the_map_shows_no_gaps_between_clusters_of_noise(rng):
+    noise = rng.normal(size=(600, 30))
+    themed = noise + 6 * np.eye(30)[np.arange(600) % 6]
+    apart = [
+        silhouette_score(lay_out(unit(points)), KMeans(6, random_state=0).fit_predict(points))
+        for points in (noise, themed)
+    ]
+    assert apart[0] < 0.1 and apart[1] > 0.7
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 4, 30])
+def test_few_texts_or_equal_ones_have_a_place_on_the_map(count):
+    plane = lay_out(np.zeros((count, 5)))
+    assert plane.shape == (count, 2) and (np.abs(plane) <= 1).all()
 
 
 @pytest.mark.parametrize(
@@ -78,12 +93,3 @@ def test_ambiguous_dates_need_a_format():
     assert read_dates(cells, "%d/%m/%Y").dt.month.tolist() == [2, 4]
     with pytest.raises(TextkinError, match="does not fit"):
         read_dates(cells, "%Y-%m-%d")
-
-
-def test_groupings_count_every_row_or_say_so():
-    labels = np.array([0, 1, 1, -1, 0, 0])
-    found = grouping(pd.Series(["2026", "b", "b ", "b", "", "2026"], name="kind")).against(labels, 2)
-    assert (found["groups"], found["counts"]) == (["b", "2026", "(empty)"], [[0, 2, 1], [2, 0, 0]])
-    days = pd.Series(["2026-01-01", "2026-01-03", "2026-01-03", "2026-01-03", "2026-01-01", "soon"], name="day")
-    found = grouping(days).against(labels, 2)
-    assert (found["period"], found["counts"], found["left_out"]) == ("day", [[2, 0, 0], [0, 0, 2]], 1)

@@ -3,11 +3,14 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
+from textkin import TextClusterer
 from textkin.cli import main
+from textkin.errors import TextkinError
 from textkin.outputs.source import Columns
 
 
@@ -29,7 +32,9 @@ def test_every_by_is_used(table):
     record = cluster("--by=shop", "--by=TOPIC", "--by=Shop")
     assert record["columns"]["by"] == ["shop", "topic"]
     assert main(["rename", "out", "-q"]) == 0
-    assert all(f"By {name}" in Path("out/report.html").read_text() for name in ("shop", "topic"))
+    assert pd.read_csv("out/breakdowns.csv")["column"].unique().tolist() == ["shop", "topic"]
+    cluster("--overwrite")
+    assert not Path("out/breakdowns.csv").exists()
 
 
 @pytest.mark.parametrize(("written", "by"), [(None, ()), ("shop", ("shop",))])
@@ -48,3 +53,30 @@ def test_scores_say_how_many_rows_they_cover_with_and_without_the_unassigned(tab
     nmi = normalized_mutual_info_score(rows["topic"].astype(int), rows["cluster"].fillna(-1).astype(int))
     assert record["scored"]["with_unassigned"]["nmi"] == pytest.approx(100 * nmi)
     assert "110 of 120 rows have: ACC 100.0" in said and "With the 20 unassigned too: ACC 81.8" in said
+
+
+def test_the_table_of_breakdowns_agrees_with_the_rows_and_the_summary_states_the_findings(table, themes, capsys):
+    table.loc[3, "text"] = ""
+    table.assign(stars=np.where(themes[1] == 1, 1, 4) + np.arange(120) % 2).to_csv("in.csv", index=False)
+    record, said = cluster("--by=shop", "--by=stars"), capsys.readouterr().out
+    rows, lines = pd.read_csv("out/clustered.csv").dropna(subset="text"), pd.read_csv("out/breakdowns.csv")
+    for line in lines.itertuples():
+        group, own = rows[line.column].astype(str) == line.group, rows["cluster"] == line.cluster
+        assert (line.rows, line.group_rows) == ((group & own).sum(), group.sum())
+        assert (
+            line.share_low <= line.share == pytest.approx(own[group].mean(), abs=1e-6) and line.share <= line.share_high
+        )
+        assert line.mean == pytest.approx(rows["stars"][own].mean() if line.column == "stars" else np.nan, nan_ok=True)
+    assert len(lines) == 3 * (2 + 4) and all(finding["sentence"] in said for finding in record["findings"])
+    assert "has the lowest stars: a mean of 1.5 (40 rows; 95% interval 1.3 to 1.7), against 4.5 elsewhere." in said
+
+
+def test_write_report_takes_columns_by_position(table):
+    model = TextClusterer(3, encoder="none").fit(table["text"])
+    days = pd.Series(pd.to_datetime("2026-01-01") + pd.to_timedelta(40 * model.labels_, "D"), range(120, 0, -1))
+    for by in (days.rename("day"), {"day": days.tolist(), "n": [None, 1.5] * 60}, days.to_frame("day")):
+        model.write_report("report.html", by=by, overwrite=True)
+        assert f"{model.cluster_names_[2]}</bdi></a> is rising" in Path("report.html").read_text()
+    for by in ("day", days[1:]):
+        with pytest.raises(TextkinError, match="each of the 120 rows"):
+            model.write_report("other.html", by=by)

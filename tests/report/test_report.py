@@ -3,15 +3,21 @@
 import shutil
 from contextlib import contextmanager
 
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.corpora import themed_texts
-from textkin.cli import main
+from tests.pipeline.test_cli import FORMULAS, KEPT
+from tests.report.conftest import HEBREW, HOSTILE, TEAMS, clustered, rows_of
+from textkin.files.spreadsheet import escape
+from textkin.outputs import folder as outputs
+from textkin.report import contents
+from textkin.report import page as rendering
 
-HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=window.hacked=1> <b>bold</b> {{7*7}} %{x} $a$"
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+LINES = "[...document.querySelectorAll('#tree .line')]"
+SIZES = f"{LINES}.map(line => [line.querySelector('bdi').textContent, +line.querySelector('.size').textContent])"
 
 
 @pytest.fixture(scope="module")
@@ -23,75 +29,252 @@ def browser():
 
 
 @contextmanager
-def opened(browser, folder, width=1280):
-    page, faults = browser.new_page(viewport={"width": width, "height": 900}, offline=True), []
+def opened(browser, folder, device=DESKTOP):
+    page, faults = browser.new_page(offline=True, **device), []
     page.on("pageerror", faults.append)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
     page.goto((folder / "report.html").as_uri())
     expect(page.locator("body")).to_have_attribute("data-ready", "true", timeout=60_000)
     yield page
-    assert not faults and page.evaluate("window.hacked") is None
+    assert not faults and page.evaluate("window.hacked") is None and not page.locator("body :is(img, u, i)").count()
     page.close()
 
 
-def clustered(folder, table, *options):
-    table.to_csv(folder / "<i>in.csv", index=False)
-    assert (
-        main(["cluster", str(folder / "<i>in.csv"), "-o", str(folder / "out"), "--encoder=none", "-q", *options]) == 0
-    )
-    return folder / "out"
-
-
-@pytest.fixture(scope="module")
-def results(tmp_path_factory, themes):
-    texts = [f"{HOSTILE} {themes[0][0]}", *themes[0][1:]]
-    table = pd.DataFrame(
-        {"text": texts, "class": np.array([HOSTILE, "1", "2"])[themes[1]], HOSTILE: ["<u>a", "b"] * 60}
-    )
-    folder = clustered(tmp_path_factory.mktemp("report"), table, "--label-column=class", f"--by={HOSTILE}")
-    pd.DataFrame({"cluster": [0], "cluster_name": [HOSTILE]}).to_csv(folder.parent / "names.csv", index=False)
-    assert main(["rename", str(folder), str(folder.parent / "names.csv"), "-q"]) == 0
-    return folder
-
-
-@pytest.mark.parametrize("width", [1280, 375])
-def test_every_part_is_drawn_offline_and_fits_the_screen(width, browser, results):
-    with opened(browser, results, width) as page:
-        expect(page.locator("#map .point")).to_have_count(120)
-        for plot in ("breakdown", "evidence", "confusion"):
-            expect(page.locator(f"#{plot} .main-svg").first).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-
-
-def test_search_hover_and_choice_work_and_text_stays_text(browser, results):
+@pytest.fixture
+def page(browser, results):
     with opened(browser, results) as page:
-        expect(page.locator("h1")).to_have_text("Themes in <i>in.csv")
-        page.fill("#search", "ONERROR")
-        expect(page.locator("#found")).to_contain_text("1 distinct text with")
-        expect(page.locator("#texts .excerpt")).to_contain_text(HOSTILE)
-        page.locator("#map .trace").last.locator(".point").hover(force=True)
-        expect(page.locator("#map .hovertext")).to_contain_text("</script><script>window.hacked=1")
-        page.fill("#search", "")
-        expect(page.locator("#found")).to_contain_text("120 distinct")
-        page.locator("#sizes button").first.click()
-        expect(page.locator("#chosen")).to_have_text(f"Cluster 0: {HOSTILE}")
-        expect(page.locator("#details")).to_contain_text("Borderline texts")
-        expect(page.locator("#found")).to_contain_text("40 distinct")
-        assert page.locator("main img, main u, main i").count() == 0
+        yield page
 
 
-@pytest.mark.parametrize("texts", [["only one"], ["apple pie", "brake pad"]])
-def test_one_or_two_clusters_render(texts, browser, tmp_path):
-    with opened(browser, clustered(tmp_path, pd.DataFrame({"text": texts}), f"-k{len(texts)}")) as page:
-        expect(page.locator("#sizes button")).to_have_count(len(texts))
-        expect(page.locator("#map .point")).to_have_count(len(texts))
+def search(page, query):
+    page.fill("#search", query)
+    page.press("#search", "Enter")
 
 
-def test_100_000_rows_are_all_searched_while_the_page_stays_small(browser, tmp_path):
-    texts = themed_texts([400] * 3)[0]
-    table = pd.DataFrame({"text": [f"{texts[row % 1200]} n{row}." for row in range(100_000)]})
+def line(page, name):
+    return page.locator("#tree .line", has_text=name).first
+
+
+def test_the_tree_has_the_sizes_of_the_table_at_every_level(page, results):
+    rows = rows_of(results)
+    expect(page.locator("h1")).to_have_text("Themes in <i>in.csv")
+    assert dict(page.evaluate(SIZES)) == rows["cluster_name"].value_counts().to_dict()
+    expect(page.locator("#tree .trend svg polyline")).to_have_count(3)
+    page.get_by_role("button", name="6 fine").first.click()
+    finest = page.locator("#tree .line:not([aria-expanded]) .size").all_inner_texts()
+    assert sorted(map(int, finest)) == sorted(rows["level_2"].value_counts())
+    assert (results / "report.html").stat().st_size < 150_000
+
+
+def test_search_counts_rows_for_each_theme_in_the_list_and_on_the_map(page, results):
+    rows = rows_of(results)
+    for query in (rows["text"][199].split()[0], rows["text"][50][:2]):
+        search(page, query.upper())
+        counts = rows["cluster_name"][rows["text"].str.lower().str.contains(query.lower())].value_counts()
+        expect(page.locator("#matches")).to_contain_text(f"{counts.sum()} rows with")
+        expect(page.locator("#matches")).to_be_in_viewport()
+        assert dict(page.evaluate(SIZES)) == counts.to_dict()
+        assert page.locator("#labels mark").all_inner_texts() == list(map(str, counts))
+
+
+def test_search_forgives_spelling_and_marks_what_it_found(page):
+    for query, marked in [
+        ("won’t", ["won't"]),
+        ("CAFE", ["café"]),
+        ("card refund", ["Refund", "card"]),
+        ('izmir "of my"', ["İzmir", "of my"]),
+        ("needle", ["needle"]),
+        ("<img", ["<img"]),
+        ('"card refund"', []),
+    ]:
+        search(page, query)
+        expect(page.locator("#texts mark")).to_have_text(marked)
+    expect(page.locator("#matches")).to_contain_text("No row has")
+
+
+def test_after_going_back_the_box_and_the_results_agree(page, results):
+    search(page, "cafe")
+    page.goto((results / "run.json").as_uri())
+    page.go_back()
+    expect(page.locator("#found")).to_have_text("1 row with “cafe”" if page.input_value("#search") else "200 rows")
+
+
+def test_a_click_on_the_zoomed_map_shows_that_text_and_keeps_the_zoom(page, results):
+    page.evaluate("zoomBy(2, dots[7])")
+    page.locator("canvas").scroll_into_view_if_needed()
+    before, box = page.evaluate("onScreen(dots[7])"), page.locator("canvas").bounding_box()
+    row = page.evaluate("data.rows[dots[7].text]")
+    page.evaluate("byId('labels').hidden = true")
+    page.mouse.click(box["x"] + before[0], box["y"] + before[1])
+    for shown in ("#tip", "#picked"):
+        expect(page.locator(shown)).to_contain_text(rows_of(results)["text"][row - 1][:40])
+        expect(page.locator(shown)).to_be_in_viewport()
+    assert page.evaluate("onScreen(dots[7])") == before and page.locator("canvas").bounding_box() == box
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#picked")).to_be_hidden()
+
+
+def test_the_keyboard_alone_searches_reads_and_uses_the_map(page):
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    press("Tab")
+    page.keyboard.type("needle")
+    press("Enter", "Enter")
+    expect(page.locator("#reader")).to_be_focused()
+    while page.evaluate("document.activeElement.textContent") != "Show all":
+        press("Tab")
+        assert page.evaluate("byId('reader').contains(document.activeElement)")
+    press("Enter")
+    assert page.inner_text("#texts p").count("and so on") == 60
+    press("/", "Backspace", "Enter", "Home", "ArrowRight", "ArrowDown", " ")
+    expect(page.locator('#tree [aria-selected="true"]')).to_have_attribute("aria-level", "2")
+    press("Escape", *["Tab"] * 4, "ArrowRight", "+", "ArrowUp")
+    pointed = page.inner_text("#tip p")
+    press("Enter")
+    expect(page.locator("#picked p")).to_contain_text(pointed[:40])
+    press("Escape")
+    expect(page.locator("canvas")).to_be_focused()
+    assert page.evaluate("[view.zoom, state.text]") == [2, None]
+
+
+def test_on_a_phone_all_fits_and_is_large_enough_for_a_thumb(browser, results):
+    with opened(browser, results, PHONE) as page:
+        search(page, "needle")
+        page.locator("#tree .title").first.tap()
+        expect(page.locator("#texts mark")).to_be_in_viewport()
+        expect(page.get_by_role("button", name="Show all")).to_be_visible()
+        page.locator("summary").tap()
+        expect(page.locator("#matrix table")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        boxes = "all => all.map(one => one.offsetHeight).filter(Boolean)"
+        assert min(page.locator("button, input, select, summary, #tree .line").evaluate_all(boxes)) >= 44
+        assert "pan-y" in page.locator("canvas").evaluate("one => getComputedStyle(one).touchAction")
+
+
+def test_a_right_to_left_name_keeps_its_direction_and_moves_nothing_else(page):
+    name, size = (line(page, HEBREW).locator(part) for part in ("bdi", ".size"))
+    assert name.evaluate("one => getComputedStyle(one).direction") == "rtl"
+    assert name.bounding_box()["x"] == line(page, HOSTILE).locator("bdi").evaluate("one => one.getClientRects()[0].x")
+    assert size.bounding_box()["x"] > name.bounding_box()["x"]
+
+
+def test_much_copied_texts_come_first(page, results):
+    page.locator("#tree .line").first.click()
+    assert page.locator("#texts p").all_inner_texts()[:2] == rows_of(results)["text"][[118, 119]].tolist()
+    expect(page.locator("#texts .copies")).to_have_text(["51 rows", "31 rows"])
+
+
+def test_breakdowns_tell_long_values_apart_and_confusions_are_listed(page, results):
+    rows = rows_of(results)
+    expect(page.locator(".breakdown").first.locator("thead bdi")).to_have_text(["All", *TEAMS])
+    means = rows["stars"].astype(int).groupby(rows["cluster"]).mean().sort_values()
+    expect(page.locator(".breakdown").nth(1).locator("td b")).to_have_text([f"{mean:.2f}" for mean in means])
+    expect(page.locator("#findings")).to_contain_text("has the lowest stars")
+    expect(page.locator("#confused tr")).to_have_count(4)
+    page.click("summary")
+    expect(page.locator("#matrix tbody tr")).to_have_count(3)
+    assert sum(int(cell or 0) for cell in page.locator("#matrix td").all_inner_texts()) == 200
+
+
+def test_print_has_every_cluster_with_examples_and_no_controls(page):
+    page.emulate_media(media="print")
+    expect(page.locator("#catalogue blockquote:visible")).to_have_count(6)
+    expect(page.locator(":is(button, input):visible")).to_have_count(0)
+
+
+def corrected(page, path):
+    """Rename the largest cluster, merge the other two, move row 2 to the largest and row 5 to a new theme."""
+    page.locator("#tree .line").first.click()
+    page.click("#rename")
+    page.keyboard.type('=Big, "one"\n')
+    line(page, HEBREW).click()
+    page.click("#merge")
+    page.select_option("dialog select", label=HOSTILE)
+    page.click("dialog .primary")
+    for query, theme in [("cafe", '=Big, "one"'), ("=1+1", "A new theme…"), ("needle", '=Big, "one"')]:
+        search(page, query)
+        page.click("#texts .move")
+        page.select_option("dialog select", label=theme)
+        if theme.endswith("…"):
+            page.fill("dialog input", "Sums")
+        page.click("dialog .primary")
+    page.click("#pending")
+    page.get_by_role("button", name="Undo").last.click()
+    with page.expect_download() as download:
+        page.click("dialog .primary")
+    download.value.save_as(path)
+    return path
+
+
+def test_corrections_are_saved_as_a_table_that_is_safe_in_a_spreadsheet(page, results, tmp_path):
+    saved, rows = pd.read_csv(corrected(page, tmp_path / "a.csv"), keep_default_na=False, dtype=str), rows_of(results)
+    assert list(saved) == ["row", "text", "cluster_name", "answer", "level", "cluster"]
+    assert saved.to_numpy().tolist() == [
+        ["", "", rows["cluster_name"][199], '\'=Big, "one"', "1", "0"],
+        ["", "", HEBREW, HOSTILE, "1", "2"],
+        ["2", rows["text"][1], rows["cluster_name"][1], '\'=Big, "one"', "", ""],
+        ["5", rows["text"][4], rows["cluster_name"][4], "Sums", "", ""],
+    ]
+    expect(page.locator("#findings")).to_contain_text('=Big, "one" is the largest')
+    cells = [*KEPT, *FORMULAS, "＝1", "-", "+5%"]
+    assert page.evaluate("cells => cells.map(csvCell)", cells) == [f'"{escape(cell)}"' for cell in cells]
+
+
+def test_changes_flags_and_summaries_are_shown(browser, themes, tmp_path, monkeypatch):
+    def render(result, facts):
+        vars(result.description.levels[0][0]).update(mixed=True, summary=HOSTILE)
+        vars(result.description.levels[0][1]).update(non_answers=True)
+        verdicts = enumerate([(0.5, None), (0.5, "shrank"), (0, "new")])
+        changes = [{"cluster": n, "before": was, "after": 1 / 3, "verdict": said} for n, (was, said) in verdicts]
+        evidence = {"statement": "Three will do.", "weak": False}
+        return rendering.render_report(result, facts | {"changes": changes, "evidence": evidence})
+
+    monkeypatch.setattr(outputs, "render_report", render)
+    with opened(browser, clustered(tmp_path, pd.DataFrame({"text": themes[0]}), "-k3", "--levels=1")) as page:
+        expect(page.locator("#changes li")).to_contain_text(["is new33.3% of rows", "shrankFrom 50.0% to 33.3%"])
+        expect(page.locator("#tree .badge")).to_have_text(["mixed", "shrank", "non-answers", "new"])
+        page.locator("#tree .line").first.click()
+        expect(page.locator("#details")).to_contain_text(HOSTILE)
+        expect(page.locator("main")).to_contain_text("Three will do.")
+
+
+@pytest.mark.parametrize(
+    ("texts", "option", "sizes"),
+    [
+        (["only one"], "-k1", [1]),
+        (["apple pie", "brake pad"], "-k2", [1, 1]),
+        (None, "--min-confidence=1", [0, 0, 0, 120]),
+    ],
+)
+def test_one_text_two_or_only_unassigned_ones_render(texts, option, sizes, themes, browser, tmp_path):
+    table = pd.DataFrame({"text": texts or themes[0], "day": "2026-01-01", "n": 1, "none": ""})
+    options = ["--by=day", "--by=n", "--by=none", "--label-column=n"]
+    with opened(browser, clustered(tmp_path, table, option, *options)) as page:
+        assert [size for _, size in page.evaluate(SIZES)] == sizes
+        page.locator("#tree .line").last.click()
+        expect(page.locator("#found")).to_contain_text(f"{sizes[-1]} row")
+
+
+@pytest.mark.parametrize("limits", [{"LISTED": 10, "MOST_COPIED": 0}, {"LISTED_CHARACTERS": 1, "SHORTEST_EXCERPT": 20}])
+def test_a_page_that_lacks_some_text_says_at_least(limits, browser, themes, tmp_path, monkeypatch):
+    monkeypatch.setattr("textkin.describe.description.MAPPED", 30)
+    for name, value in limits.items():
+        monkeypatch.setattr(contents, name, value)
+    with opened(browser, clustered(tmp_path, pd.DataFrame({"text": themes[0]}), "-k3", "--levels=1")) as page:
+        assert [size for _, size in page.evaluate(SIZES)] == [40] * 3
+        search(page, "a")
+        expect(page.locator("#matches")).to_contain_text("At least")
+        expect(page.locator("#tree .size").first).to_contain_text("≥")
+
+
+def test_100_000_rows_are_all_searched_while_the_page_stays_small(browser, themes, tmp_path):
+    table = pd.DataFrame({"text": [f"{themes[0][row % 120][:30]} n{row}." for row in range(100_000)]})
     with opened(browser, clustered(tmp_path, table, "-k3", "--set=sample=1000")) as page:
-        page.fill("#search", "n99999.")
-        expect(page.locator("#texts tr td").first).to_have_text("100,000")
-        assert page.evaluate("document.querySelectorAll('*').length") < 6000
+        search(page, "n99999.")
+        expect(page.locator("#texts li")).to_contain_text("Row 100,000")
+        search(page, "7.")
+        expect(page.locator("#matches b")).to_have_text("10,000 rows")
+        assert page.evaluate("document.querySelectorAll('*').length") < 3000

@@ -70,6 +70,8 @@ def summarise(record: Mapping[str, Any], closing: str, quiet: bool) -> None:
         if len(levels := record.get("levels", ())) > 1:
             counts = ", ".join(f"{count:,}" for count in levels)
             say(f"The levels have {counts} themes; the clusters are level {record['cluster_level']}.")
+        for finding in record.get("findings", ()):
+            say(finding["sentence"])
         for note in record.get("notes", ()):
             say(note)
         if (evidence := record.get("evidence")) and not evidence["weak"]:

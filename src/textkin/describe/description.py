@@ -8,7 +8,7 @@ import numpy as np
 
 from textkin.clustering.predictor import Assignment
 from textkin.describe.keywords import rank_terms, samples
-from textkin.describe.map import place_clusters, spread
+from textkin.describe.map import lay_out
 from textkin.describe.names import Spelling, distinct_names, naming_terms, without_repeats
 from textkin.model.themes import Themes
 from textkin.text.collection import Texts
@@ -47,8 +47,7 @@ class Description:
     mapped: np.ndarray
     """Which distinct texts are on the map."""
     plane: np.ndarray
-    middles: np.ndarray
-    """Where each cluster is on the map."""
+    """Where each of those is on it, from −1 to 1."""
 
 
 def describe(
@@ -71,12 +70,7 @@ def describe(
         _describe_level(texts, labels, found.confidence, names, mapped, points, stop_words)
         for labels, names in zip(paths.T, themes.names, strict=True)
     ]
-    main, plane = themes.tree.main, np.empty((len(mapped), 2))
-    groups = _members(paths[mapped, main], len(levels[main]))
-    middles, radii = place_clusters(_centres(points, groups), np.array(themes.sizes(main)))
-    for middle, radius, own in zip(middles, radii, groups, strict=True):
-        plane[own] = middle + radius * spread(points[own])
-    return Description(levels, mapped, plane, middles)
+    return Description(levels, mapped, lay_out(points))
 
 
 def _describe_level(

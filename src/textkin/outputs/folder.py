@@ -9,6 +9,7 @@ from textkin.describe.result import Result
 from textkin.files.spreadsheet import excel_warnings, write_csv
 from textkin.hardware import processor, versions
 from textkin.model.saving import write_model
+from textkin.outputs.breakdowns import breakdown_table
 from textkin.outputs.ledger import Carried, Ledger
 from textkin.outputs.own_columns import with_own_columns
 from textkin.outputs.source import Source
@@ -20,6 +21,8 @@ from textkin.report.page import render_report
 RECORD_FORMAT = 2
 FILES = ("clustered.csv", "clusters.csv", "levels.csv", "report.html", "run.json", "model", ".textkin")
 ROWS, CLUSTERS, LEVELS, REPORT, RECORD, MODEL, PRIVATE = FILES
+BREAKDOWNS = "breakdowns.csv"
+"""Written only if there are columns `by`."""
 ASSIGNMENTS = f"{PRIVATE}/assignments.npz"
 """What each text was given, by digest. The user may edit the tables, so they cannot be the record of that."""
 
@@ -35,6 +38,8 @@ def write_results(folder: Path, result: Result, source: Source, carried: Carried
     for name, table in ((CLUSTERS, cluster_table(result)), (LEVELS, level_table(result))):
         whole = with_own_columns(table, carried.own_columns.get(name, {}), model.themes)
         write_csv(folder / name, whole.astype(object).fillna(""))
+    if source.groupings:
+        write_csv(folder / BREAKDOWNS, breakdown_table(result, source).astype(object).fillna(""))
     (folder / REPORT).write_text(render_report(result, facts), encoding="utf-8")
     write_model(folder / MODEL, replace(model, text_columns=list(source.columns.text)))
     Ledger.of(result.texts, result.found, carried).write(folder / ASSIGNMENTS)

@@ -1,13 +1,15 @@
 """The user's table, and the part that each of its columns plays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
-from textkin.describe.breakdowns import Grouping, grouping
+from textkin.describe.breakdowns import Grouping, groupings
 from textkin.errors import TextkinError
+from textkin.files.cells import cell_text
 from textkin.files.columns import find_column, joined_texts, text_columns
 from textkin.text.collection import Texts
 
@@ -59,7 +61,18 @@ class Source:
     @classmethod
     def of(cls, title: str, table: pd.DataFrame, columns: Columns) -> Self:
         """Group the rows at once, so that a doubtful date is refused before anything is fitted."""
-        return cls(title, table, columns, tuple(grouping(table[name], columns.date_format) for name in columns.by))
+        return cls(title, table, columns, groupings([table[name] for name in columns.by], columns.date_format))
+
+    @classmethod
+    def of_values(cls, title: str, by: Any, rows: int, date_format: str | None = None) -> Self:
+        """Take columns to break down by from Python: none, one sequence, or several by name. All go by position."""
+        named = by if isinstance(by, Mapping | pd.DataFrame) else {getattr(by, "name", None) or "group": by}
+        table = pd.DataFrame()
+        for name, values in () if by is None else named.items():
+            if np.ndim(values) != 1 or len(values) != rows:
+                raise TextkinError(f"`by` needs a value for each of the {rows:,} rows. Give the columns themselves.")
+            table[str(name)] = ["" if pd.isna(value) else cell_text(value) for value in values]
+        return cls.of(title, table, Columns(by=tuple(table.columns), date_format=date_format))
 
     def names_for(self, ours: Iterable[str]) -> list[str]:
         """Name our columns so that the user's own keep theirs. The three of `ADDED` always share their prefix."""

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textkin.describe.breakdowns import MOST_CLASSES, categories
+from textkin.describe.breakdowns import MOST_CLASSES, break_down, categories, confused_pairs
+from textkin.describe.findings import largest, standing_out
 from textkin.describe.result import Result
 from textkin.outputs.source import Source
 
 
 def summarise(result: Result, source: Source) -> dict[str, Any]:
-    """Count the rows by cluster and by the user's columns, and score the clusters if there are labels."""
+    """Count the rows by cluster and by the user's columns, state the findings, and score against any labels."""
     labels, themes = result.labels, result.model.themes
     names = themes.cluster_names
     facts = {"title": source.title, "rows": len(labels), "assigned": int((labels >= 0).sum())}
@@ -26,7 +27,11 @@ def summarise(result: Result, source: Source) -> dict[str, Any]:
     facts |= {"levels": [len(level) for level in themes.names], "cluster_level": themes.tree.main + 1}
     if source.columns.label:
         facts |= _against_labels(source.table[source.columns.label].str.strip(), labels, len(names))
-    facts["breakdowns"] = [grouping.against(labels, len(names)) for grouping in source.groupings]
+    breakdowns = [break_down(result, by) for by in source.groupings]
+    sizes, total = np.bincount(labels[labels >= 0], minlength=len(names)).tolist(), int(result.texts.copies.sum())
+    non_answers = [theme.non_answers for theme in result.description.levels[themes.tree.main]]
+    findings = largest(themes, sizes, total, non_answers) + standing_out(themes, breakdowns)
+    facts |= {"breakdowns": breakdowns, "findings": [finding.record() for finding in findings]}
     return facts | result.provenance.model_dump()
 
 
@@ -45,5 +50,8 @@ def _against_labels(classes: pd.Series, labels: np.ndarray, n_clusters: int) -> 
     scores = score(truth[known], labels[known], ["acc", "nmi", "ari"])
     scored["with_unassigned"] = {"acc": scores["acc"] * float(known.sum() / labelled.sum())}
     scored["with_unassigned"] |= score(truth[labelled], labels[labelled], ["nmi", "ari"])
-    confusion = categories(classes, MOST_CLASSES).against(labels, n_clusters)
+    by = categories(classes, MOST_CLASSES)
+    counts = by.count(labels, n_clusters)
+    confusion = {"column": by.column, "groups": by.groups, "counts": counts.tolist()}
+    confusion["pairs"] = confused_pairs(by, counts)
     return {"scores": scores, "scored": scored, "confusion": confusion}

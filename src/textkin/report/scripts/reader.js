@@ -1,0 +1,122 @@
+// The reader: the chosen theme, and its texts or those that the search found.
+
+const [FIRST_TEXTS, MORE_TEXTS, EXCERPT] = [12, 40, 280];
+const reader = { found: [], shown: FIRST_TEXTS, opened: new Set() };
+const readerIsBeside = () => getComputedStyle(byId("reader")).position === "sticky";
+
+/** Choose a theme, or all, and bring the reader into view. */
+function choose(theme, focus = false) {
+  update({ theme, text: null });
+  const { top, bottom } = byId("chosen").getBoundingClientRect();
+  if (!readerIsBeside()) byId("reader").scrollIntoView();
+  else if (top < 60 || bottom > innerHeight - 260) byId("explorer").scrollIntoView();
+  if (focus) byId("reader").focus({ preventScroll: true });
+}
+
+/** The texts to list. "Typical first" opens with those whose copies are a fair part of the theme. */
+function textsInOrder() {
+  const found = [...texts.keys()].filter(isShown);
+  const order = byId("order").value;
+  if (order === "file") return found;
+  const sign = order === "typical" ? -1 : 1;
+  found.sort((a, b) => sign * (data.confidence[a] - data.confidence[b]));
+  const examplesOf = (theme) => (order === "typical" ? theme.typical : theme.borderline);
+  const examples = state.theme ? examplesOf(state.theme) : clusters.flatMap((theme) => examplesOf(theme).slice(0, 1));
+  const often = Math.max(3, 0.03 * (state.theme?.size ?? data.total));
+  const copied = order === "typical" ? found.filter((text) => data.copies[text] >= often) : [];
+  return [...new Set([...copied.sort((a, b) => data.copies[b] - data.copies[a]), ...examples.filter(isShown), ...found])];
+}
+
+function textCard(tag, text, length = EXCERPT) {
+  const content = texts[text] || "(a vector without text)";
+  const body = html("p", { dir: "auto" });
+  const isLong = content.length > length + 40;
+  const showBody = () => {
+    const open = !isLong || reader.opened.has(text);
+    fill(body, excerpt(content, open ? Infinity : length));
+    filled(toggle, { "aria-expanded": open }, []).textContent = open ? "Show less" : "Show all";
+  };
+  const toggle = button("", () => showBody(reader.opened.delete(text) || reader.opened.add(text)), "quiet open");
+  showBody();
+  const [home, moved, copies] = [clusterOf(text), corrections.texts.get(text), data.copies[text]];
+  const about = html(
+    "div",
+    { class: "about hint" },
+    copies > 1 && badge(`${count(copies)} rows`, "copies"),
+    html("span", {}, `${copies > 1 ? "First in row" : "Row"} ${count(data.rows[text])}`),
+    html("span", {}, `confidence ${data.confidence[text].toFixed(2)}`),
+    (tag !== "li" || !state.theme?.path.includes(home)) && themeLink(home),
+    moved && badge(["moves to ", html("bdi", {}, nameOf(moved))], "edited"),
+    isLong && toggle,
+    button("Move…", () => askToMove(text), "quiet move"),
+  );
+  return html(tag, { "data-text": text }, body, about);
+}
+
+function themeDetails(theme) {
+  const { change } = theme;
+  const note = (...words) => html("p", { class: "hint" }, words);
+  const row = (label, items) => items.length > 0 && html("div", { class: "actions" }, html("span", { class: "hint" }, label), items);
+  const means = numeric.map((by) => [" · mean ", html("bdi", {}, by.column), ` ${by.written(by.means[theme.id]?.[0])}`]);
+  const kind = theme.level === data.main + 1 ? `Cluster ${theme.number}` : `Theme ${theme.number} of level ${theme.level}`;
+  const facts = note(theme.level && `${kind} · `, `${counted(theme.size, "row")} · ${percent(theme.size / data.total)}`, theme.level && means.flat());
+  if (!theme.level) return [facts];
+  const action = (id, label, open) => html("button", { id, onclick: () => open(theme) }, label);
+  const actions = html("div", { class: "actions" }, action("rename", "Rename…", askToRename), peersOf(theme).length > 0 && action("merge", "Merge…", askToMerge));
+  const head = html("div", { class: "facts" }, facts, actions);
+  if (state.search) return [head];
+  const words = [...new Set([...theme.phrases.slice(0, 3), ...theme.keywords])].slice(0, 9);
+  return [
+    head,
+    theme.summary && html("p", { dir: "auto" }, theme.summary),
+    theme.mixed && note("These texts have little in common, so the name fits only some of them."),
+    theme.non_answers && note("Most of these rows say nothing."),
+    change && note(change.verdict === "new" ? "New since the last run." : `In the last run it had ${percent(change.before)} of the rows.`),
+    overTime && html("div", {}, trendChart(overTime, theme)),
+    row("Keywords", words.map((word) => html("bdi", { class: "chip" }, word))),
+    row("Parts", theme.children.map((child) => themeLink(child, "chip", html("span", { class: "hint" }, `\u00a0${count(child.size)}`)))),
+    row("Related", theme.related.map(([id]) => themeLink(themes[id], "chip"))),
+  ];
+}
+
+function showTexts() {
+  fill(byId("texts"), reader.found.slice(0, reader.shown).map((text) => textCard("li", text)));
+  byId("more").hidden = reader.found.length <= reader.shown;
+}
+
+function showReader() {
+  const { theme, search: found, text } = state;
+  const back = button("↑ Themes", () => focusTree() ?? byId("overview").scrollIntoView(), "quiet back");
+  const above = theme?.path.slice(0, -1).map((one) => [themeLink(one), " › "]);
+  fill(byId("trail"), back, theme && [html("a", { href: "#reader", "data-theme": "all" }, "All themes"), " › ", above.flat()]);
+  fill(byId("chosen"), theme ? [named(theme), badgesOf(theme)] : "All themes");
+  fill(byId("details"), theme ? themeDetails(theme) : !found && html("p", { class: "hint" }, "Choose a theme to read its texts, rename it or merge it."));
+  const rows = theme ? rowsOf(theme) : (found?.total ?? data.total);
+  fill(byId("found"), found && searchIsPartial && "At least ", counted(rows, "row"), found && [" with “", html("bdi", {}, found.query), "”"]);
+  const clear = () => {
+    update({ text: null });
+    canvas.focus({ preventScroll: true });
+  };
+  const heading = html("div", { class: "heading" }, html("h3", {}, "Chosen on the map"), button("Clear", clear, "quiet"));
+  fill(byId("picked"), text !== null && [heading, textCard("div", text, 2 * EXCERPT)]);
+  byId("picked").hidden = text === null;
+  showTexts();
+}
+
+function listAnew() {
+  Object.assign(reader, { found: textsInOrder(), shown: FIRST_TEXTS });
+}
+
+byId("order").onchange = () => showTexts(listAnew());
+byId("more").onclick = () => {
+  const next = reader.shown;
+  reader.shown += MORE_TEXTS;
+  showTexts();
+  byId("texts").children[next].querySelector("a, button").focus({ preventScroll: true });
+};
+
+views.push((changes) => {
+  if ("theme" in changes || "search" in changes) listAnew();
+  showReader();
+  if (Object.keys(changes).length) byId("reader").scrollTop = 0;
+});
