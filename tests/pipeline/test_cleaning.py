@@ -84,6 +84,13 @@ def test_one_alert_is_one_text_and_does_not_decide_the_number():
     assert fitted(ALERTS, "auto").n_clusters_ == 1
 
 
+def test_an_alert_gets_a_cluster_of_its_own():
+    rng = np.random.default_rng(0)
+    themes = np.repeat(np.eye(40)[:5], 72, axis=0) + rng.normal(0, 0.2, (360, 40))
+    labels = TextClusterer(6).fit(PLAIN + ALERTS, vectors=np.vstack([themes, np.tile(np.eye(40)[5], (90, 1))])).labels_
+    assert 90 <= (labels == labels[-1]).sum() < 100
+
+
 def test_ids_stay_if_the_clusters_asked_for_need_them():
     model = fitted(ALERTS, 3)
     assert model.n_clusters_ == 3 and "cleaning kept the ids" in " ".join(model.notes_)

@@ -23,6 +23,7 @@ from textkin.text.collection import Texts
 from textkin.text.words import split_words
 from textkin.vectors import Rows, membership
 
+DOMINANT_COPIES, DOMINANT_SHARE = 20, 0.05
 SAMPLES_FOR_SUBTHEMES = 3
 """Sub-themes are learned from this many times the sample, of which one cluster gives at most one sample."""
 
@@ -143,9 +144,12 @@ def _sample(copies: np.ndarray, most: int, seed: int) -> np.ndarray:
     """Draw the rows to learn from.
 
     A text with c times the usual copies counts log₂ c times: enough for a cluster, too few to crowd out others.
+    One that fills a twentieth of the rows, as an alert may, counts as a twentieth of the sample, to be a theme itself.
     """
     rows = np.arange(len(copies))
     counts = np.log2(copies / np.median(copies)).clip(1).astype(int)
+    dominant = copies >= max(DOMINANT_COPIES, DOMINANT_SHARE * copies.sum())
+    counts[dominant] = np.minimum(copies, int(DOMINANT_SHARE * min(most, len(rows)))).clip(counts)[dominant]
     if len(rows) > most or counts.sum() > 1.2 * most:
         # Drawn without replacement, in proportion to the copies.
         rows = np.argsort(np.random.default_rng(seed).exponential(size=len(copies)) / copies)

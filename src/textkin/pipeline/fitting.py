@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from textkin.clustering.kin import DOMINANT_COPIES, DOMINANT_SHARE
 from textkin.clustering.predictor import Assignment, Tree
 from textkin.corpus.store import Corpus
 from textkin.describe.result import Provenance, Result, describe_result
@@ -176,7 +177,7 @@ def _check_counts(texts: Texts, n_clusters: int) -> Iterator[str]:
         )
     if texts.blanks:
         yield f"Blank texts, left in place and unassigned: {texts.blanks:,}."
-    if count > 1 and (most := texts.copies.max()) >= max(20, 0.05 * texts.copies.sum()):
+    if count > 1 and (most := texts.copies.max()) >= max(DOMINANT_COPIES, DOMINANT_SHARE * texts.copies.sum()):
         row = texts.first_rows[texts.copies.argmax()] + 1
         yield f"The text of row {row:,} occurs {most:,} times. All copies count in its cluster's size."
 

@@ -58,6 +58,8 @@ UNTOUCHED = [
     "Best, worst and average case of quicksort",
     "Size XXL is too small",
     "From: London\nTo: Paris\nDate: 3 May 2026\nThe train was cancelled.",
+    "It is late. On 3 May at 10:02 the courier wrote: nobody was at home. But I was.",
+    "It is late.\nOn 3 May 2026 the courier wrote:\nnobody was at home. But I was.",
     "The courier wrote:\nnobody was at home",
     "It fails:\n```\n> npm start\n--\nid = 123456789\n```",
     "It fails:\n>>> print(1234567)\nTraceback (most recent call last):\nValueError: 123456789",

@@ -18,6 +18,7 @@ _FORWARDED = re.compile(
 )
 _QUOTED_LINE = re.compile(r" {0,3}>(?![=.:_<]| ?\d)")
 _WHEN_OR_WHO = re.compile(r"\d:\d\d|\w@\w|\b20\d\d(?!\d)|\d/\d\d?/\d")
+_CLOCK_OR_ADDRESS = re.compile(r"\d:\d\d|\w@\w")
 _SAYS_WROTE = re.compile(rf"(?:{_WROTE})(?:[^:：]{{0,80}}) ?[:：]$", re.I)
 _DATED_ADDRESS = re.compile(r"\d:\d\d.{0,80}<[^<>\s]+@[^<>\s]+> ?[:：]$")
 _FIELD = re.compile(r"\*?[^\W\d][\w -]{0,20}[:：]")
@@ -32,8 +33,10 @@ _ORIGINAL = (
     r"|Messaggio originale|Oorspronkelijk bericht|Исходное сообщение|原始邮件|元のメッセージ) ?-{2,8}"
 )
 _ORIGINAL_LINE = re.compile(_ORIGINAL, re.I)
+_TIME_AND_SENDER = r"\d:\d\d(?:\s?[AaPp][Mm])?(?:, [A-ZÀ-Þ]| schrieb|.{0,60}@)"
 _RUN_IN = re.compile(
-    rf" (?:{_ORIGINAL}|(?:On|Am|Le|El|Em|Il|Op|Den) (?=\S{{0,12}} ?\S{{0,12}} ?\d)(?=.{{0,40}}\d:\d\d).{{8,120}}?"
+    rf" (?:{_ORIGINAL}|(?:On|Am|Le|El|Em|Il|Op|Den) (?=\S{{0,12}} ?\S{{0,12}} ?\d)(?=.{{0,40}}{_TIME_AND_SENDER})"
+    r".{8,120}?"
     rf"(?:{_WROTE})[^:]{{0,80}}:|(?:{_FROM}) ?: [^:]{{1,80}}@[^:]{{1,60}} (?:{_NEXT_FIELD}) ?: )"
 )
 _REPLY_PREFIX = re.compile(r"(?:(?:RE|Re|AW|Aw|FW|Fw|FWD|Fwd|WG|SV|TR|RV|回复|答复|转发) ?[:：] *+)+")
@@ -75,8 +78,11 @@ def _own_lines(lines: list[str], history: bool) -> list[str]:
             header, at = stripped[at : at + length], at + length
             history = history or bool(_FORWARDED.search(header[0]))
             following = next((lines[row] for row in range(at, len(lines)) if stripped[row]), "")
-            if written and not history and not _QUOTED_LINE.match(following):
-                break
+            if not _QUOTED_LINE.match(following):
+                if _SAYS_WROTE.search(header[-1]) and not _CLOCK_OR_ADDRESS.search(" ".join(header)):
+                    kept += header  # The writer's own words, such as "On 3 May 2026 the bank wrote:".
+                elif written and not history:
+                    break
             kept += [line[field.end() :] for line in header if not written and (field := _SUBJECT_FIELD.match(line))]
         else:
             kept.append(lines[at])
