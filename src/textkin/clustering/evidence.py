@@ -19,6 +19,8 @@ class Evidence:
     silhouette_weight: float = 2
     cluster_cost: float = 0.26
     slack: float = 0.03
+    set_apart: int = 0
+    """Clusters of one much-repeated text, which the candidates include and the scores do not."""
 
     def record(self) -> dict[str, Any]:
         """Give the scores and the verdict as JSON values, which a later release can show without judging anew."""
@@ -28,7 +30,7 @@ class Evidence:
     @property
     def scores(self) -> np.ndarray:
         gains = self.cohesions + self.silhouette_weight * np.array(self.silhouettes)
-        return gains - self.cluster_cost * np.log(self.candidates)
+        return gains - self.cluster_cost * np.log(np.array(self.candidates) - self.set_apart)
 
     @property
     def best(self) -> int:

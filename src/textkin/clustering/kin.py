@@ -21,7 +21,7 @@ from textkin.progress import announce
 from textkin.storage import State
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
-from textkin.vectors import Rows, membership
+from textkin.vectors import Rows, directions, membership
 
 DOMINANT_COPIES, DOMINANT_SHARE = 20, 0.05
 SAMPLES_FOR_SUBTHEMES = 3
@@ -63,11 +63,21 @@ class TrainingSample:
         self.neighbours = others_nearest(self.texts.points, MOST_NEIGHBOURS) if self.informative else np.empty((0, 0))
 
     def evidence(self) -> Evidence | None:
-        """Score the candidate numbers of clusters. Returns None if the texts cannot be told apart."""
+        """Score the candidate numbers of clusters. Returns None if the texts cannot be told apart.
+
+        A dominant text would decide the number, so the others are scored without it, and it adds one cluster.
+        """
         announce("Choosing the number of clusters")
+        if not self.informative:
+            return None
+        points, neighbours, dominant = self.texts.points, self.neighbours, dominant_texts(self.collection.copies)
+        if dominant.any():
+            points = directions(points[~dominant[self.rows]])
+            neighbours = others_nearest(points, MOST_NEIGHBOURS)
         with one_thread_each():
-            rng = np.random.default_rng(self.seed)
-            return score_cuts(self.texts.points, self.neighbours, rng) if self.informative else None
+            found = score_cuts(points, neighbours, np.random.default_rng(self.seed))
+        apart = int(dominant.sum())
+        return replace(found, candidates=[count + apart for count in found.candidates], set_apart=apart)
 
     def classifier(self, n_clusters: int, shapes: Sequence[Shape], rounds: int, sharpened: bool) -> Classifier:
         """Cluster the sample in several ways, and return the classifier of the best."""
@@ -140,15 +150,21 @@ def fill_empty_leaves(
     return replace(fitted.predictor, pinned=pinned), Assignment(leaves, confidence)
 
 
+def dominant_texts(copies: np.ndarray) -> np.ndarray:
+    """Flag the texts that each fill a twentieth of the rows, as an alert may, if the file has many others."""
+    dominant = copies >= max(DOMINANT_COPIES, DOMINANT_SHARE * copies.sum())
+    return dominant & (dominant.sum() <= DOMINANT_SHARE * len(copies))
+
+
 def _sample(copies: np.ndarray, most: int, seed: int) -> np.ndarray:
     """Draw the rows to learn from.
 
     A text with c times the usual copies counts log₂ c times: enough for a cluster, too few to crowd out others.
-    One that fills a twentieth of the rows, as an alert may, counts as a twentieth of the sample, to be a theme itself.
+    A dominant one counts as a twentieth of the sample, to be a theme itself.
     """
     rows = np.arange(len(copies))
     counts = np.log2(copies / np.median(copies)).clip(1).astype(int)
-    dominant = copies >= max(DOMINANT_COPIES, DOMINANT_SHARE * copies.sum())
+    dominant = dominant_texts(copies)
     counts[dominant] = np.minimum(copies, int(DOMINANT_SHARE * min(most, len(rows)))).clip(counts)[dominant]
     if len(rows) > most or counts.sum() > 1.2 * most:
         # Drawn without replacement, in proportion to the copies.
