@@ -5,41 +5,10 @@ from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
-from textkin.describe.keywords import Term, rank_terms
 from textkin.describe.map import lay_out
-from textkin.describe.names import Spelling, distinct_names, naming_terms
 from textkin.errors import TextkinError
 from textkin.files.dates import read_dates
-from textkin.text.stop_words import ENGLISH
 from textkin.vectors import unit
-
-TOP_UPS = ["My top-up failed", "Top-up by card", "The top-up is pending. Card at http://bank.example/x", "a card"]
-LOST = ["I lost my card at an ATM", "The ATM kept the card", "card lost"]
-
-
-def test_a_terms_score_is_its_share_times_the_log_ratio_of_shares():
-    first, second = (
-        {str(term): term.score for term in terms} for terms in rank_terms([TOP_UPS, LOST], np.array([4, 3]), ENGLISH)
-    )
-    assert first == pytest.approx(dict.fromkeys(["top", "top up"], 0.75 * np.log(0.76 / 0.01)))
-    assert second["card"] == pytest.approx(np.log(1.01 / 0.76)) and set(second) == {"atm", "lost", "card"}
-
-
-def test_names_prefer_phrases_and_keep_their_spelling():
-    ranked = rank_terms([TOP_UPS, LOST], np.array([4, 3]), ENGLISH)
-    names = [Spelling(texts)(next(naming_terms(terms))) for terms, texts in zip(ranked, (TOP_UPS, LOST), strict=True)]
-    assert names == ["top-up", "ATM"]
-
-
-def test_spelling_is_found_in_whole_words_only():
-    spelling = Spelling(["İzmir likes C++, atmosphere and format", "ATM or C++"])
-    assert [spelling(Term((word,), 1, 1)) for word in ("c++", "atm", "absent")] == ["C++", "ATM", "absent"]
-
-
-def test_names_are_distinct_in_any_letter_case():
-    terms = [("card", 1), ("lost", 1), ("new", 0.1)]
-    names = distinct_names([terms, terms, [("Card", 1), ("Lost", 1)], [], []], ["", "", "", "of the", ""])
-    assert names == ["card, lost", "card, lost, new", "Card, Lost (2)", "of the", "Cluster 4"]
 
 
 def nearest_others(plane):

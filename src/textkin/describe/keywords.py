@@ -1,86 +1,102 @@
-"""The words and phrases that set a cluster's texts apart."""
+"""The words and phrases that set a theme's texts apart."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
-import regex
+import scipy.sparse as sp
 
-from textkin.text.words import is_unspaced, split_words
+from textkin.describe.sample import FEWEST_TEXTS, Sample
 
-TEXTS_A_CLUSTER, CHARACTERS_IN_ALL = 500, 1_200_000
-SHORTEST_OPENING, LONGEST_OPENING = 700, 20_000
-KEPT = 40
+KEYWORDS, PHRASES = 10, 5
 SMOOTHING = 0.01
-PARTICLES, NEGATIONS = {"up", "out", "in", "off", "down"}, {"not", "no"}
-_ADDRESS = regex.compile(
-    r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]{1,64}@\S+|</?[a-z][^<>]{0,100}>|&[a-z]{2,6};|\b\d{1,9}-\w+"
-)
-_CLAUSE_END = regex.compile(r"[^\w\p{Emoji_Presentation} '’+#-]+|\B-|-\B")
+SIBLING_WEIGHT = 0.5
 
 
-class Term(NamedTuple):
-    words: tuple[str, ...]
-    texts: int
-    """How many of the cluster's sampled texts have it."""
-    score: float
+@dataclass(frozen=True)
+class Profile:
+    """How one theme uses words. A share is of the theme's rows in the word's language."""
 
-    def __str__(self) -> str:
-        return ("" if all(map(is_unspaced, self.words)) else " ").join(self.words)
-
-
-def samples(texts: Sequence[str], members: Sequence[np.ndarray]) -> list[list[str]]:
-    """The openings of evenly spaced texts of each cluster, within a fixed amount of reading."""
-    budget, found = max(40_000, CHARACTERS_IN_ALL // len(members)), []
-    for rows in members:
-        length = np.clip(budget // max(1, len(rows)), SHORTEST_OPENING, LONGEST_OPENING)
-        openings = [texts[row][:length] for row in rows[:: len(rows) // TEXTS_A_CLUSTER + 1]]
-        found.append(openings[:: sum(map(len, openings)) // budget + 1])
-    return found
-
-
-def rank_terms(sampled: list[list[str]], sizes: np.ndarray, stop_words: Collection[str]) -> list[list[Term]]:
-    """By p·log(p / q), where p and q are the shares of texts with the term inside and outside the cluster."""
-    counts = [Counter(chain.from_iterable(set(_terms(text, stop_words)) for text in texts)) for texts in sampled]
-    everywhere: Counter[tuple[str, ...]] = Counter()
-    for found, texts, size in zip(counts, sampled, sizes.tolist(), strict=True):
-        everywhere.update({term: count * size / len(texts) for term, count in found.items()})
-    ranked = []
-    for found, texts, size in zip(counts, sampled, sizes.tolist(), strict=True):
-        least = min(2, max(found.values(), default=0))
-        terms = sorted(term for term, count in found.items() if count >= (least if len(term) == 1 else 2))
-        inside = np.array([found[term] for term in terms]) / len(texts)
-        outside = (np.array([everywhere[term] for term in terms]) - inside * size) / max(1, sizes.sum() - size)
-        scores = inside * np.log((inside + SMOOTHING) / (outside.clip(0) + SMOOTHING))
-        best = [Term(terms[i], found[terms[i]], scores[i]) for i in np.argsort(-scores, kind="stable")[: 2 * KEPT]]
-        ranked.append([term for term in best if term.score > 0 and _holds_together(term, found)][:KEPT])
-    return ranked
+    language: str
+    """The one to name it in."""
+    sources: int
+    """How many different texts were read."""
+    phrases: np.ndarray
+    """Those that its texts have."""
+    phrase_shares: np.ndarray
+    phrase_sources: np.ndarray
+    """How many of its texts have each of `phrases`."""
+    shares: np.ndarray
+    """For every stem, the share p of its rows with it."""
+    scores: np.ndarray
+    """For every stem, p·log(p / q), where q is the share outside the theme."""
+    exclusive: np.ndarray
+    """For every stem, the share of the rows with it that are the theme's."""
+    language_shares: np.ndarray
+    """For every stem, the share of the theme's rows that are in its language."""
 
 
-def _terms(text: str, stop_words: Collection[str]) -> Iterator[tuple[str, ...]]:
-    """Words that say something, and pairs of them within a clause."""
-    for clause in _CLAUSE_END.split(_ADDRESS.sub(".", text)):
-        before, told = "", False
-        for word in split_words(clause):
-            tells = word not in stop_words and (len(word) > 1 or not word.isascii()) and not word[0].isdigit()
-            if tells and not _is_syllable(word):
-                yield (word,)
-            if word != before and ((told and (tells or word in PARTICLES)) or (tells and before in NEGATIONS)):
-                yield before, word
-            before, told = word, tells
+def profiles(sample: Sample, labels: np.ndarray, parents: np.ndarray) -> Iterator[Profile]:
+    """Profile each theme of a level, given the theme of each sampled text.
 
-
-def _is_syllable(word: str) -> bool:
-    """A lone character of an unspaced script, or a Japanese ending, says something only beside another word."""
-    return (
-        not word.isascii()
-        and is_unspaced(word)
-        and (len(word) == 1 or (len(word) < 4 and max(word) < "\u30a0" and min(word) > "\u3040"))
+    For a theme that has siblings under a parent of 0 or more, half of the outside is those siblings.
+    """
+    tokens, shape = sample.phrases.tokens, (len(parents), len(labels))
+    rows, sources = (
+        sp.csr_array((values, (labels, np.arange(len(labels)))), shape=shape)
+        for values in (sample.weights, sample.sources)
     )
+    codes, spoken = np.unique([*sample.languages, sample.main_language, ""], return_inverse=True)
+    in_language, language_of = np.eye(len(codes))[spoken[:-2]], np.zeros(tokens.stems.max() + 1, int)
+    language_of[tokens.stems] = np.searchsorted(codes, tokens.languages)
+    sizes, text_counts, stems = rows @ in_language, sources @ in_language, rows @ sample.stems_in_texts
+    phrase_rows, phrase_sources = ((by @ sample.phrases.in_texts).sorted_indices() for by in (rows, sources))
+    everywhere, all_sizes = stems.sum(axis=0), sizes.sum(axis=0)
+
+    def share(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        return counts.clip(0) / totals.clip(1e-3)[language_of]
+
+    for theme, parent in enumerate(parents.tolist()):
+        own, size = stems[[theme]].toarray()[0], sizes[theme]
+        inside, outside = share(own, size), share(everywhere - own, all_sizes - size)
+        if parent >= 0 and (family := parents == parent).sum() > 1:
+            outside += SIBLING_WEIGHT * (share(family @ stems - own, family @ sizes - size) - outside)
+        span = slice(*phrase_rows.indptr[theme : theme + 2])
+        phrases = phrase_rows.indices[span]
+        usual = all_sizes[spoken[-2]] / max(1, all_sizes.sum())
+        enough = text_counts[theme, spoken[-2]] >= FEWEST_TEXTS and size[spoken[-2]] >= min(0.2, usual / 2) * size.sum()
+        yield Profile(
+            sample.main_language if enough or not size.any() else str(codes[size.argmax()]),
+            int(text_counts[theme].sum()),
+            phrases,
+            phrase_rows.data[span] / size[np.searchsorted(codes, tokens.languages[sample.phrases.words[phrases, 0]])],
+            phrase_sources.data[span],
+            inside,
+            inside * np.log((inside + SMOOTHING) / (outside + SMOOTHING)),
+            own / everywhere.clip(1e-9),
+            size[language_of] / max(1, size.sum()),
+        )
 
 
-def _holds_together(term: Term, counts: Counter[tuple[str, ...]]) -> bool:
-    """ "top up" is a phrase where "top" is seldom anything else."""
-    return term.words[-1] not in PARTICLES or term.texts >= 0.6 * counts[term.words[:1]]
+def keywords(sample: Sample, profile: Profile) -> tuple[list[str], list[str]]:
+    """List a theme's best words, each in its commonest form only, and its best phrases of two or three words."""
+    phrases, own = sample.phrases, profile.phrases
+    stems, lengths = phrases.stems[own], phrases.lengths[own]
+    scores, telling = profile.scores * profile.language_shares, stems > 0
+    shared = profile.phrase_sources >= min(2, profile.phrase_sources.max(initial=0))
+    word_scores = scores[stems[:, 0]] * (shared & (lengths == 1))
+    whole = (lengths > 1) & (lengths <= 3) & (profile.phrase_sources > 1) & (phrases.closes[own] >= 0.5)
+    phrase_scores = np.zeros(len(own))
+    lifts = (scores / profile.shares.clip(1e-9))[stems[whole]].sum(axis=1) * (telling[whole].sum(axis=1) > 1)
+    phrase_scores[whole] = profile.phrase_shares[whole] * lifts / lengths[whole]
+
+    def best(values: np.ndarray) -> Iterator[str]:
+        seen: set[frozenset[int]] = set()
+        useful = np.flatnonzero(values > 0)
+        for place in useful[np.lexsort((-profile.phrase_shares[useful], -values[useful]))].tolist():
+            if (key := frozenset(stems[place].tolist())) not in seen:
+                seen.add(key)
+                yield phrases.written(own[place])
+
+    return list(islice(best(word_scores), KEYWORDS)), list(islice(best(phrase_scores), PHRASES))

@@ -9,12 +9,13 @@ import numpy as np
 from textkin.clustering.predictor import Assignment
 from textkin.clustering.space import Space
 from textkin.describe.description import Description, describe
+from textkin.describe.summaries import Summary
+from textkin.encoders.lazy import LazyVectors
 from textkin.model.model import Model
 from textkin.options import Options
 from textkin.progress import announce
 from textkin.settings import Settings
 from textkin.text.collection import BLANK, Texts
-from textkin.text.stop_words import stop_words
 from textkin.text.words import split_words
 
 Points = Callable[[np.ndarray], np.ndarray]
@@ -31,6 +32,7 @@ class Provenance(Settings):
     """The scores of the candidate numbers of clusters, and the verdict, if the number was chosen."""
     notes: list[str]
     warnings: list[str]
+    summaries: list[Summary] = []
 
 
 @dataclass(frozen=True)
@@ -58,15 +60,49 @@ class Result:
 
 
 def describe_result(
-    model: Model, texts: Texts, found: Assignment, provenance: Provenance, points_of: Points | None = None
+    model: Model,
+    texts: Texts,
+    found: Assignment,
+    provenance: Provenance,
+    points_of: Points | None = None,
+    embedded: LazyVectors | None = None,
 ) -> Result:
-    """Find the keywords, examples and map of a model's themes, and name those that have no name yet."""
+    """Find the keywords, examples and map of a model's themes, and name those that have no name yet.
+
+    `embedded` has the texts' sentence vectors. By default the model's encoder makes them.
+    """
     announce("Naming the clusters")
     options, themes = provenance.options, model.themes
-    ignored = stop_words(texts.languages) | {word for entry in options.stop_words for word in split_words(entry)}
-    description = describe(texts, found, themes, points_of or points_in_model(model, texts, options), ignored)
+    excluded = {word for entry in options.stop_words for word in split_words(entry)}
+    if not embedded and not all(map(all, themes.names)):
+        embedded = LazyVectors(model.load_encoder(options.device), texts.distinct, options.cache)
+    description = describe(
+        texts,
+        found,
+        themes,
+        points_of or points_in_model(model, texts, options),
+        excluded,
+        embedded,
+        provenance.summaries,
+    )
     themes = replace(themes, names=[[theme.name for theme in level] for level in description.levels])
     return Result(replace(model, themes=themes), texts, found, provenance, description)
+
+
+def with_notes_on_words(result: Result) -> Result:
+    """Tell the user of clusters that have no keywords, or that are mixed."""
+    clusters, notes = result.description.levels[result.model.themes.tree.main], list(result.provenance.notes)
+    wordless = sum(not (cluster.keywords or cluster.non_answers) for cluster in clusters)
+    if wordless and any(result.texts.distinct):
+        which = (
+            "The clusters have"
+            if wordless == len(clusters)
+            else f"{wordless:,} of the clusters ha{'ve' if wordless > 1 else 's'}"
+        )
+        notes.append(f"{which} no keywords: the texts hold only stop words, ids or words that all clusters share.")
+    if mixed := sum(cluster.mixed for cluster in clusters):
+        notes.append(f"Clusters marked as mixed, since no one name covers their texts: {mixed:,}.")
+    return replace(result, provenance=result.provenance.model_copy(update={"notes": notes}))
 
 
 def points_in_model(model: Model, texts: Texts, options: Options) -> Points:

@@ -121,7 +121,9 @@ def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
     try:
         record = json.loads(path.read_bytes())
         if record["format"] <= RECORD_FORMAT:
-            provenance = Provenance.model_validate({name: record[name] for name in Provenance.model_fields})
+            provenance = Provenance.model_validate(
+                {name: record[name] for name in Provenance.model_fields.keys() & record}
+            )
             columns = Columns.restore(record["columns"])
             return record["title"], columns, provenance
     except (ValueError, KeyError, TypeError):

@@ -9,7 +9,7 @@ import numpy as np
 from textkin.clustering.kin import DOMINANT_COPIES, DOMINANT_SHARE
 from textkin.clustering.predictor import Assignment, Tree
 from textkin.corpus.store import Corpus
-from textkin.describe.result import Provenance, Result, describe_result
+from textkin.describe.result import Provenance, Result, describe_result, with_notes_on_words
 from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, EncoderIdentity, language_warning
 from textkin.encoders.lazy import LazyVectors
 from textkin.encoders.protocol import Encoder
@@ -125,7 +125,7 @@ class Job:
 
         settings = self.method.model_dump(mode="json")
         provenance = Provenance(options=options, settings=settings, evidence=evidence, **vars(remarks))
-        return describe_result(model, texts, found, provenance, points_of)
+        return with_notes_on_words(describe_result(model, texts, found, provenance, points_of, self.embedded))
 
     def _remark_on_fit(self, clustering: Clustering, model: Model, evidence: State | None) -> None:
         notes, warnings, name, wanted = self.remarks.notes, self.remarks.warnings, model.method, self.run.n_clusters

@@ -32,6 +32,8 @@ class Texts:
     """What made `distinct` from the rows, if they were cleaned."""
     set_aside: dict[Kind, int] = field(default_factory=dict)
     """From how many rows it took each kind of text."""
+    variants: np.ndarray | None = None
+    """For each of `distinct`, how many different texts cleaning made into it."""
 
     @classmethod
     def of(cls, values: Any, vectors: Any = None) -> Self:
@@ -81,7 +83,8 @@ class Texts:
         _, merged = distinct(cleaned.texts if vectors is None else zip(cleaned.texts, map(bytes, vectors), strict=True))
         first, copies = np.unique(merged, return_index=True)[1], np.bincount(merged, self.copies).astype(int)
         texts, vectors = [cleaned.texts[place] for place in first.tolist()], None if vectors is None else vectors[first]
-        return Texts(texts, self.by_row(merged, BLANK), copies, vectors, cleaner, cleaned.counts(self.copies))
+        set_aside = cleaned.counts(self.copies)
+        return Texts(texts, self.by_row(merged, BLANK), copies, vectors, cleaner, set_aside, np.bincount(merged))
 
     def take(self, places: np.ndarray) -> "Texts":
         """Collect some of the distinct texts, a row each, with their counts of copies and their vectors."""

@@ -1,6 +1,7 @@
 """Words that name no theme."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from textkin.text.languages import STRAY_SHARE, Language
 
@@ -26,9 +27,14 @@ ENGLISH = frozenset(_ENGLISH.split())
 
 def stop_words(found: Sequence[Language]) -> frozenset[str]:
     """Those of English and of every other language that is more than a stray guess."""
-    codes = [language.code for language in found if language.code != "en" and language.share >= STRAY_SHARE]
-    if not codes:
+    return ENGLISH.union(*(stop_words_of(language.code) for language in found if language.share >= STRAY_SHARE))
+
+
+@cache
+def stop_words_of(code: str) -> frozenset[str]:
+    """Those of one language, with the English ones, which turn up in every language's texts."""
+    if code == "en":
         return ENGLISH
     import stopwordsiso
 
-    return ENGLISH | stopwordsiso.stopwords(codes)
+    return ENGLISH | stopwordsiso.stopwords(code)

@@ -1,0 +1,68 @@
+"""How well a run of words reads as a name, judged by the company that its words keep in the texts.
+
+It takes the place of a part-of-speech tagger. Only English has cues; in other languages all words count as nouns.
+"""
+
+import numpy as np
+
+from textkin.describe.tokens import Role, Tokens
+
+NEGATION_REACH = 5
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+NEGATIONS = _words(
+    "not no never nothing none cannot without can't cant don't dont doesn't doesnt didn't didnt won't wont isn't isnt "
+    "wasn't aren't weren't haven't hasn't couldn't wouldn't"
+)
+OPENERS = _words("how what why where when who which no not cannot can't nothing everything get getting")
+"""Function words that may begin a name."""
+PARTICLES = _words("up out off down")
+"""Function words that may end one."""
+QUESTIONS = _words("how what why where when who which")
+NUMBERS = _words("two three four five six seven eight nine ten twenty thirty hundred thousand")
+PERSONS = _words("i me you we us he she they them it this that i'm i've it's there please")
+EMPTY = _words(
+    "make makes made give gives gave given take takes took taken need needs want wants like use uses go goes went gone "
+    "come comes came try tried trying know think see seen look tell told ask asked put keep keeps find found seems "
+    "better best good great new old back well right long last next first lot bit way thing things people ago today"
+)
+"""Content words that name nothing by themselves."""
+_BEFORE_NOUN = _words("a an the my your our their his its any some no of for with about from in on at")
+_BEFORE_OTHER = _words(
+    "to i you we they he she it who not can could will would should do did does please be is are was were been am very "
+    "so too really always how don't can't didn't"
+)
+
+
+def noun_shares(tokens: Tokens) -> np.ndarray:
+    """Estimate how often each word is a noun, which ends a run of content words after "the", "my", "of" or the like."""
+    sequence, size = tokens.sequence, len(tokens.words)
+    content = tokens.roles[sequence] == Role.CONTENT
+    opener = sequence[np.maximum.accumulate(np.where(content, 0, np.arange(len(sequence))))]
+    in_noun_phrase, last = tokens.among(_BEFORE_NOUN)[opener], ~np.roll(content, -1)
+    after_cue = np.roll(tokens.among(_BEFORE_OTHER)[sequence], 1)
+    nouns = np.bincount(sequence, in_noun_phrase & last, size)
+    others = np.bincount(sequence, after_cue + 0.25 * (in_noun_phrase & ~last), size)
+    prior = np.array([0.1 if word.endswith(("ed", "ly", "ful", "ous")) else 0.6 for word in tokens.words])
+    shares = (nouns + 2 * prior) / (nouns + others + 2) * ~tokens.among(EMPTY)
+    return np.where(tokens.languages == "en", np.where(prior < 0.5, shares**2, shares), 1) * (
+        tokens.roles == Role.CONTENT
+    )
+
+
+def plurals(tokens: Tokens) -> np.ndarray:
+    """Mark the English words that are another word of the texts with an s."""
+    known = set(tokens.words)
+    return tokens.among({word for word in known if word.endswith("s") and word[:-1] in known})
+
+
+def negated(tokens: Tokens) -> np.ndarray:
+    """Mark the entries of the sequence that closely follow a negation in their clause."""
+    sequence, places = tokens.sequence, np.arange(len(tokens.sequence))
+    negation = np.maximum.accumulate(np.where(tokens.among(NEGATIONS)[sequence], places, -1))
+    clause = np.maximum.accumulate(np.where(tokens.roles[sequence] == Role.BREAK, places, -1))
+    return (negation > clause) & (places > negation) & (places - negation <= NEGATION_REACH)

@@ -1,0 +1,83 @@
+"""General subjects as names. Texts on a broad subject seldom name it: few reports on an election say "politics"."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from textkin.describe.candidates import BEST_SCORE, Candidate
+from textkin.describe.keywords import Profile
+from textkin.describe.meanings import Meanings
+from textkin.describe.sample import Sample
+from textkin.describe.tokens import stemmer
+from textkin.vectors import unit
+
+FEWEST_TEXTS, ENOUGH_TEXTS, OFFERED = 4, 15, 4
+LEAST_FIT, LEAST_FIT_IN_A_PAIR = 0.28, 0.42
+BORROWED = 300
+_BROAD = "politics, world news, business, science, technology, health, entertainment, sports, religion, travel, nature"
+_OTHERS = """
+government, elections, war and conflict, military, crime, law, police, human rights, immigration, philosophy, history,
+geography, society, family, relationships, education, language, disasters and accidents, economy, finance,
+stock markets, banking, insurance, taxes, marketing, employment, management, industry, agriculture, energy,
+construction, property and housing, shopping, transport, aviation, cars, hotels, mathematics, statistics, physics,
+chemistry, biology, genetics, astronomy, geology, psychology, engineering, animals, plants, environment, weather,
+medicine, diseases, mental health, nutrition, fitness, computers, computer hardware, software, programming, databases,
+internet, networking, computer security, electronics, artificial intelligence, social media, video games, arts, music,
+films, television, books, photography, celebrities, games, food, cooking, drinks, clothing, jewellery, beauty products,
+furniture, household goods, toys, office supplies, customer service, prices, billing, delivery, waiting times,
+communication, cleanliness, pay and benefits, working hours, training, technical problems, praise, complaints
+"""
+BROAD, OTHERS = ([subject.strip() for subject in listed.split(",")] for listed in (_BROAD, _OTHERS))
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Names that need not occur in a theme's own texts."""
+
+    sample: Sample
+    meanings: Meanings
+    excluded: Collection[str]
+
+    def of(self, profile: Profile, target: np.ndarray) -> list[Candidate]:
+        """Offer those nearest to a theme's direction. They cost the more, the better a word of its own covers it."""
+        if profile.sources < FEWEST_TEXTS or not self._stems:
+            return []
+        fits, texts, found = self._directions @ target, list(self._stems), []
+        cost = 0.3 * profile.shares[profile.scores.argmax()] - 0.03
+        doubt = 0.1 * (profile.sources < ENOUGH_TEXTS)
+        for place in np.argsort(-fits, kind="stable")[:OFFERED].tolist():
+            if fits[place] >= LEAST_FIT + doubt:
+                text = texts[place]
+                stems, joins = self._stems[text], fits[place] >= LEAST_FIT_IN_A_PAIR + doubt and " and " not in text
+                weight, flaws = profile.scores[list(stems)].sum() / BEST_SCORE, cost + doubt - 0.08 * (text in BROAD)
+                found.append(Candidate(text, self.sample.main_language, stems, weight, flaws, joins, general=True))
+        return found
+
+    @cached_property
+    def _directions(self) -> np.ndarray:
+        """What sets each subject apart from the others. All lone nouns are rather like any short text."""
+        vectors = self.meanings.of(self._stems)
+        return unit(vectors - vectors.mean(axis=0))
+
+    @cached_property
+    def _stems(self) -> dict[str, frozenset[int]]:
+        """The subjects with their stems. The list is English; another main language lends its commonest words."""
+        tokens = self.sample.phrases.tokens
+        if self.sample.main_language != "en":
+            return self._borrowed() if len(set(self.sample.languages)) > 1 else {}
+        english, stem = np.flatnonzero((tokens.languages == "en") & (tokens.stems > 0)).tolist(), stemmer("en")
+        numbers = {stem(tokens.words[word]): int(tokens.stems[word]) for word in english}
+        return {
+            subject: frozenset(numbers.get(stem(word), 0) for word in subject.split() if word != "and")
+            for subject in BROAD + OTHERS
+            if not any(word in self.excluded for word in subject.split())
+        }
+
+    def _borrowed(self) -> dict[str, frozenset[int]]:
+        sample, phrases = self.sample, self.sample.phrases
+        in_main = phrases.tokens.languages[phrases.words[:, 0]] == sample.main_language
+        words = np.flatnonzero(sample.shareable & in_main & (phrases.lengths == 1))
+        words = words[np.argsort(-phrases.in_texts.sum(axis=0)[words], kind="stable")[:BORROWED]]
+        return {phrases.written(word): frozenset(phrases.stems[word, :1].tolist()) for word in words.tolist()}

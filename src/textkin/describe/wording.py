@@ -1,0 +1,108 @@
+"""The keywords and names of the themes of all levels, from one reading of the texts."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from textkin.describe.candidates import Candidate, Candidates
+from textkin.describe.keywords import keywords, profiles
+from textkin.describe.meanings import Judge, Meanings
+from textkin.describe.names import NON_ANSWERS, Gist, Option, distinct_names, gist, ranked_options
+from textkin.describe.non_answers import is_non_answer
+from textkin.describe.sample import Sample
+from textkin.describe.subjects import Subjects
+from textkin.model.themes import Themes
+from textkin.text.collection import Texts
+
+NON_ANSWER_SHARE = 0.55
+CANDIDATES_A_LEVEL, FEWEST_CANDIDATES, MOST_CANDIDATES = 400, 12, 40
+
+
+class Wording(NamedTuple):
+    name: str
+    keywords: list[str]
+    phrases: list[str]
+    mixed: bool
+    non_answers: bool
+
+
+def word_themes(
+    texts: Texts,
+    paths: np.ndarray,
+    themes: Themes,
+    excluded: Collection[str],
+    meanings: Meanings | None,
+    mixed: list[list[bool]],
+) -> list[list[Wording]]:
+    """Find every theme's keywords, and a name for each that has none. `paths` has each text's theme at every level.
+
+    The clusters choose first, then the levels above them, and then those below.
+    """
+    finest = [np.flatnonzero(paths[:, -1] == number) for number in range(len(themes.names[-1]))]
+    sample, main, names = Sample.of(texts, finest, excluded), themes.tree.main, list(map(list, themes.names))
+    silent = np.array([is_non_answer(texts.distinct[place]) for place in sample.places.tolist()], bool)
+    subjects = Subjects(sample, meanings, excluded) if meanings else None
+    taken = {gist(name) for level in names for name in level if name}
+    naming = _Naming(themes, paths, sample, silent, Candidates(sample), subjects, names, taken)
+    found = {level: naming.word(level, mixed[level]) for level in [*range(main, -1, -1), *range(main + 1, len(names))]}
+    return [found[level] for level in themes.levels]
+
+
+@dataclass
+class _Naming:
+    themes: Themes
+    paths: np.ndarray
+    sample: Sample
+    silent: np.ndarray
+    """Which of the sampled texts are non-answers."""
+    candidates: Candidates
+    subjects: Subjects | None
+    """None without an encoder."""
+    names: list[list[str]]
+    """Those given so far."""
+    taken: set[Gist]
+
+    def word(self, level: int, mixed: list[bool]) -> list[Wording]:
+        sample, subjects, names, below = self.sample, self.subjects, self.names[level], level > self.themes.tree.main
+        labels, count = self.paths[sample.places, level], len(names)
+        self._share_names(level, level - 1 if below else min(level + 1, self.themes.tree.main))
+        sizes, silences = (np.bincount(labels, sample.weights * some, count) for some in (1, self.silent))
+        non_answers = (silences > NON_ANSWER_SHARE * sizes).tolist()
+        judge = Judge(subjects.meanings, self.paths[subjects.meanings.places, level], count) if subjects else None
+        most = int(np.clip(CANDIDATES_A_LEVEL // count, FEWEST_CANDIDATES, MOST_CANDIDATES))
+        parents, words = np.array(self.themes.parents(level)) if below else np.full(count, -1), []
+        shortlists: dict[int, list[Candidate]] = {}
+        for theme, profile in enumerate(profiles(sample, labels, parents)):
+            words.append(keywords(sample, profile))
+            if not names[theme]:
+                shortlists[theme] = [] if non_answers[theme] else self.candidates.of(profile, most)
+                shortlists[theme] += subjects.of(profile, judge.targets[theme]) if subjects and judge else []
+        if judge:
+            judge.meanings.of(one.text for own in shortlists.values() for one in own)  # In one batch.
+        options = [
+            [Option(np.inf, NON_ANSWERS)] if non_answers[theme] else ranked_options(own, judge, theme, mixed[theme])
+            for theme, own in shortlists.items()
+        ]
+        above = [self.names[level - 1][parents[theme]] if below else "" for theme in shortlists]
+        fallbacks = [self._fallback(level, theme) for theme in shortlists]
+        for theme, name in zip(shortlists, distinct_names(options, fallbacks, above, self.taken), strict=True):
+            names[theme] = name
+        marks = [(both and not silent, silent) for both, silent in zip(mixed, non_answers, strict=True)]
+        return [Wording(name, *own, *marked) for name, own, marked in zip(names, words, marks, strict=True)]
+
+    def _fallback(self, level: int, theme: int) -> str:
+        return f"Cluster {theme}" if level == self.themes.tree.main else f"Theme {theme} of level {level + 1}"
+
+    def _share_names(self, level: int, named: int) -> None:
+        """Let a parent and its only child, which have the same texts, share a name."""
+        for theme, other in twins(self.themes, level, named).items():
+            self.names[level][theme] = self.names[level][theme] or self.names[named][other]
+
+
+def twins(themes: Themes, level: int, other: int) -> dict[int, int]:
+    """Map the themes of a level to those of another level that have the very same leaves."""
+    pairs = np.unique(themes.tree.paths[:, [level, other]], axis=0)
+    alone = (np.bincount(pairs[:, 0])[pairs[:, 0]] == 1) & (np.bincount(pairs[:, 1])[pairs[:, 1]] == 1)
+    return dict(pairs[alone].tolist())
