@@ -30,7 +30,7 @@ def test_themes_are_found_counted_and_named_from_their_own_words(fitted, themes)
     assert "3 clusters score best" in fitted.evidence_.statement and len(fitted.evidence_.candidates) > 5
     for line in fitted.clusters_.itertuples():
         own = THEMES[themes[1][fitted.labels_ == line.cluster][0]]
-        assert set(line.cluster_name.replace(",", "").split()) | set(line.keywords.split(", ")[:8]) <= set(own)
+        assert set(line.cluster_name.lower().split()) | set(line.keywords.split(", ")[:8]) <= {*own, "and"}
         rows = [int(row) - 1 for row in f"{line.typical_rows}; {line.borderline_rows}".split("; ")]
         assert len(set(rows)) == 8 and set(fitted.labels_[rows]) == {line.cluster}
         assert line.typical_texts.split(" | ") == [themes[0][row] for row in rows[:5]]
@@ -131,7 +131,7 @@ def test_own_vectors_need_no_download_and_are_needed_again(themes, rng):
 
 def test_own_stop_words_leave_the_names(fitted, themes):
     model = clone(fitted).set_params(stop_words=[word.upper() for theme in THEMES for word in theme[:7]]).fit(themes[0])
-    assert set(" ".join(model.cluster_names_).replace(",", "").split()) <= {
+    assert set(" ".join(model.cluster_names_).lower().split()) - {"and"} <= {
         word for theme in THEMES for word in theme[7:]
     }
 
@@ -141,7 +141,7 @@ def test_repeated_non_answers_leave_the_themes_alone(k, tiny_bert):
     texts, classes = themed_texts([60, 60, 60])
     model = TextClusterer(k, encoder=tiny_bert).fit(texts + ["n/a"] * 600 + ["no comment"] * 200)
     assert accuracy(classes, model.labels_[:180]) > 0.97 and len(set(model.labels_[180:780])) == 1
-    assert model.cluster_names_[0].startswith("n/a") and model.clusters_["typical_texts"][0].count("n/a") == 1
+    assert model.cluster_names_[0] == "Non-answers" and model.clusters_["typical_texts"][0].count("n/a") == 1
 
 
 def test_long_texts_are_counted_and_judged_by_more_than_their_opening(tiny_bert):
@@ -209,4 +209,4 @@ def test_the_defaults_on_the_example_tickets():
 def test_other_languages_get_their_encoder_and_readable_names(texts, language, words):
     model = TextClusterer(3).fit(texts)
     assert any(f"in {language}, so the multilingual encoder" in note for note in model.notes_)
-    assert {name.split(", ")[0] for name in model.cluster_names_} == words
+    assert sorted(word for name in model.cluster_names_ for word in words if word in name) == sorted(words)
