@@ -76,15 +76,8 @@ def describe_result(
     excluded = {word for entry in options.stop_words for word in split_words(entry)}
     if not embedded and not all(map(all, themes.names)):
         embedded = LazyVectors(model.load_encoder(options.device), texts.distinct, options.cache)
-    description = describe(
-        texts,
-        found,
-        themes,
-        points_of or points_in_model(model, texts, options),
-        excluded,
-        embedded,
-        provenance.summaries,
-    )
+    points_of = points_of or points_in_model(model, texts, options)
+    description = describe(texts, found, themes, points_of, excluded, embedded, provenance.summaries)
     themes = replace(themes, names=[[theme.name for theme in level] for level in description.levels])
     return Result(replace(model, themes=themes), texts, found, provenance, description)
 
@@ -94,12 +87,9 @@ def with_notes_on_words(result: Result) -> Result:
     clusters, notes = result.description.levels[result.model.themes.tree.main], list(result.provenance.notes)
     wordless = sum(not (cluster.keywords or cluster.non_answers) for cluster in clusters)
     if wordless and any(result.texts.distinct):
-        which = (
-            "The clusters have"
-            if wordless == len(clusters)
-            else f"{wordless:,} of the clusters ha{'ve' if wordless > 1 else 's'}"
+        notes.append(
+            f"Clusters with no keywords, since their texts have only stop words, ids or common words: {wordless:,}."
         )
-        notes.append(f"{which} no keywords: the texts hold only stop words, ids or words that all clusters share.")
     if mixed := sum(cluster.mixed for cluster in clusters):
         notes.append(f"Clusters marked as mixed, since no one name covers their texts: {mixed:,}.")
     return replace(result, provenance=result.provenance.model_copy(update={"notes": notes}))
