@@ -16,7 +16,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from textkin.clustering.predictor import Assignment
-from textkin.describe.result import Result
+from textkin.describe.result import Provenance, Result
 from textkin.encoders.own import OwnEncoder
 from textkin.errors import TextkinError
 from textkin.files.destination import replacing, staged
@@ -26,14 +26,16 @@ from textkin.model.model import Model
 from textkin.model.saving import read_model, write_model
 from textkin.model.themes import Names
 from textkin.options import Device, Options
+from textkin.outputs.history import recalled
 from textkin.outputs.reopening import read_names
 from textkin.outputs.source import Source
 from textkin.outputs.summary import summarise
 from textkin.outputs.tables import assignment_table, cluster_table, level_table, model_table
 from textkin.pipeline.fitting import cluster
 from textkin.pipeline.renaming import rename
+from textkin.pipeline.updating import update
 from textkin.report.page import render_report
-from textkin.text.collection import BLANK, Texts
+from textkin.text.collection import Texts
 
 log = logging.getLogger("textkin")
 
@@ -104,15 +106,23 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
         """Find the clusters of the texts `X`. `y` is ignored."""
-        values = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
-        seed = values.pop("random_state", None)
-        if seed is None or isinstance(seed, np.random.RandomState):
-            seed = check_random_state(seed).randint(2**31)
         own = None if isinstance(self.encoder, str | PathLike) else OwnEncoder.of(self.encoder)
-        values |= {"seed": seed, "encoder": "auto" if own else str(self.encoder)}
-        self._adopt(cluster(Texts.of(X, vectors), Options.parse(values, "TextClusterer"), encoder=own))
+        self._adopt(cluster(Texts.of(X, vectors), self._options(), encoder=own))
         for warning in self._fitted_here().provenance.warnings:
             log.warning(warning)
+        return self
+
+    def partial_fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
+        """Take the model on to new texts: old clusters keep their numbers and names, and new themes are added.
+
+        The first call fits. Afterwards `labels_`, `clusters_` and the report are about `X`, and `changes_` lists what
+        is new, grew or shrank.
+        """
+        if not hasattr(self, "model_"):
+            return self.fit(X, vectors=vectors)
+        provenance = Provenance(options=self._options(), settings={}, evidence=None, notes=[], warnings=[])
+        self._adopt(update(self.model_, Texts.of(X, vectors), provenance))
+        self.changes_ = pd.DataFrame(self._fitted_here().provenance.changes)
         return self
 
     def predict(self, X: Any, *, vectors: Any = None) -> np.ndarray:
@@ -192,6 +202,14 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         tags.input_tags = replace(tags.input_tags, string=True, one_d_array=True, allow_nan=True)
         return tags
 
+    def _options(self) -> Options:
+        values = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
+        seed = values.pop("random_state", None)
+        if seed is None or isinstance(seed, np.random.RandomState):
+            seed = check_random_state(seed).randint(2**31)
+        encoder = str(self.encoder) if isinstance(self.encoder, str | PathLike) else "auto"
+        return Options.parse(values | {"seed": seed, "encoder": encoder}, "TextClusterer")
+
     def _fitted_here(self) -> Result:
         check_is_fitted(self, "model_")
         if self._result is None:
@@ -199,10 +217,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         return self._result
 
     def _adopt(self, result: Result) -> None:
-        self._result, self._rows = (
-            result,
-            Assignment(result.texts.by_row(result.found.leaves, BLANK), result.confidence),
-        )
+        self._result, self._rows = result, recalled(result.found, result.texts.places)
         self._adopt_model(result.model)
         self.clusters_, self.levels_ = cluster_table(result), level_table(result)
         evidence = result.provenance.evidence

@@ -47,6 +47,8 @@ class Options(Settings):
     method_settings: dict[str, Any] = {}
     device: Device = "auto"
     cache: bool = True
+    xlsx: bool = False
+    """Whether to write a workbook too."""
     clean: bool = True
 
     @model_validator(mode="before")

@@ -3,15 +3,19 @@
 import argparse
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import textkin
 from textkin.cli.parsing import Parser
+
+if TYPE_CHECKING:
+    from textkin.outputs.source import Columns
 
 EPILOG = """examples:
   textkin cluster tickets.xlsx -o out
   textkin cluster reviews.csv -o out --text-column comment -k 12 --by date
   textkin predict out/model next-month.csv -o assigned.csv
+  textkin update out next-month.csv -o next
 
 exit status: 0 done; 1 the system failed, as with a full disk; 2 bad input or options; 130 interrupted"""
 FILE_HELP = "CSV, TSV, xlsx, JSON, Parquet, .txt, .eml, .mbox (also .gz), a folder of texts or mail, or - for stdin"
@@ -40,15 +44,7 @@ def parser() -> argparse.ArgumentParser:
         help="how many clusters, or auto (the default); 8,40 fixes two levels",
     )
     one.add_argument("--levels", default=4, metavar="N", help="the most levels of themes, from 1 to 4 (the default)")
-    one.add_argument("--label-column", metavar="NAME", help="true classes, to score the clusters against")
-    one.add_argument(
-        "--by",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="a column of categories, dates or numbers, to break the clusters down by; may be repeated",
-    )
-    one.add_argument("--date-format", metavar="FORMAT", help="the dates' format, if in doubt, such as %%d/%%m/%%Y")
+    _describing_options(one)
     one.add_argument("--method", default="kin", help="kin (the default), or cgfn, hapl, kmeans and any other method")
     one.add_argument(
         "--encoder",
@@ -65,8 +61,17 @@ def parser() -> argparse.ArgumentParser:
     one = command(predict, **style)
     one.add_argument("model", type=Path, metavar="MODEL", help="the folder DIR/model that `cluster` wrote")
     one.add_argument("file", type=Path, metavar="FILE", help=FILE_HELP)
-    one.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.csv", help="the file to write")
+    one.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help="a .csv, .xlsx, .parquet or .jsonl"
+    )
     one.add_argument("--min-confidence", metavar="X", help="leave texts below it unassigned; by default the model's")
+    _shared_options(one)
+
+    one = command(update, **style)
+    one.add_argument("folder", type=Path, metavar="DIR", help="the earlier results, or their model; left as they are")
+    one.add_argument("file", type=Path, metavar="FILE", help=FILE_HELP)
+    one.add_argument("-o", "--output", type=Path, required=True, metavar="NEW", help="the folder for the new results")
+    _describing_options(one)
     _shared_options(one)
 
     one = command(rename)
@@ -78,6 +83,33 @@ def parser() -> argparse.ArgumentParser:
     command(cache).add_argument("--clear", action="store_true", help="delete all vectors and converted encoders")
     command(workflow).add_argument("arguments", nargs=argparse.REMAINDER, metavar="-- ARGS", help="Snakemake's own")
     return top
+
+
+def _describing_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--label-column", metavar="NAME", help="true classes, to score the clusters against")
+    command.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a column of categories, dates or numbers, to break the clusters down by; may be repeated",
+    )
+    command.add_argument("--date-format", metavar="FORMAT", help="the dates' format, if in doubt, such as %%d/%%m/%%Y")
+    command.add_argument("--xlsx", action="store_true", help="also write clusters.xlsx, as for a workbook FILE")
+
+
+def _columns(given: argparse.Namespace) -> "Columns":
+    from textkin.outputs.source import Columns
+
+    return Columns(tuple(given.text_column), given.label_column, tuple(given.by), given.date_format)
+
+
+def _wants_workbook(given: argparse.Namespace) -> bool:
+    return given.xlsx or given.file.suffix.lower() in (".xlsx", ".xlsm")
+
+
+def _where_to_look(folder: Path) -> str:
+    return f"Open {folder / 'report.html'}; the rows are in {folder / 'clustered.csv'}."
 
 
 def _shared_options(command: argparse.ArgumentParser) -> None:
@@ -101,22 +133,18 @@ def cluster(given: argparse.Namespace) -> None:
     from textkin.cli.terminal import showing_progress, summarise
     from textkin.files.reading import read_words
     from textkin.options import Options, parse_settings
-    from textkin.outputs.source import Columns
     from textkin.pipeline.jobs import cluster_file
 
     values = {name: getattr(given, name) for name in ("encoder", "levels", "seed", "min_confidence", "device")}
     values |= {"n_clusters": given.clusters, "method": given.method.lower(), "cache": not given.no_cache}
-    values["clean"] = not given.no_clean
+    values |= {"clean": not given.no_clean, "xlsx": _wants_workbook(given)}
     values["stop_words"] = read_words(given.stop_words) if given.stop_words else []
     options = Options.parse(values | {"method_settings": parse_settings(given.set)}, "the options")
-    columns = Columns(tuple(given.text_column), given.label_column, tuple(given.by), given.date_format)
     with showing_progress(given.quiet):
         record = cluster_file(
-            given.file, given.output, options, columns, given.vectors, given.overwrite, given.encoding
+            given.file, given.output, options, _columns(given), given.vectors, given.overwrite, given.encoding
         )
-    summarise(
-        record, f"Open {given.output / 'report.html'}; the rows are in {given.output / 'clustered.csv'}.", given.quiet
-    )
+    summarise(record, _where_to_look(given.output), given.quiet)
 
 
 def predict(given: argparse.Namespace) -> None:
@@ -139,6 +167,20 @@ def predict(given: argparse.Namespace) -> None:
             given.encoding,
         )
     summarise(record, f"Wrote {given.output}.", given.quiet)
+
+
+def update(given: argparse.Namespace) -> None:
+    """Sort a new file into earlier clusters, add its new themes, and say what grew and shrank."""
+    from textkin.cli.terminal import showing_progress, summarise
+    from textkin.options import Options
+    from textkin.pipeline.updating import update_folder
+
+    values = {"device": given.device} | ({"cache": False} if given.no_cache else {})
+    options = Options.parse(values | ({"xlsx": True} if _wants_workbook(given) else {}), "the options")
+    files = given.folder, given.file, given.output
+    with showing_progress(given.quiet):
+        record = update_folder(*files, _columns(given), given.vectors, options, given.overwrite, given.encoding)
+    summarise(record, _where_to_look(given.output), given.quiet)
 
 
 def rename(given: argparse.Namespace) -> None:

@@ -13,6 +13,7 @@ from textkin.clustering.levels import Plan, broader_themes
 from textkin.clustering.merge_tree import Groups
 from textkin.clustering.n_clusters import score_cuts
 from textkin.clustering.predictor import Assignment, Predictor, Step, Tree, pin_key
+from textkin.clustering.prototypes import MOST_TEXTS, Prototypes
 from textkin.clustering.smoothing import MOST_NEIGHBOURS, neighbour_count, others_nearest
 from textkin.clustering.space import Representation, Space
 from textkin.clustering.subthemes import Branch, finer_paths, open_clusters
@@ -106,7 +107,12 @@ class TrainingSample:
             if classifier
         ]
         paths = np.column_stack([*(themes[below[:, 0]] for themes in broader), below])
-        return Predictor(self.space, steps), Tree(paths, len(broader))
+        return Predictor(self.space, steps, prototypes=self._prototypes()), Tree(paths, len(broader))
+
+    def _prototypes(self) -> Prototypes | None:
+        different = np.random.default_rng(self.seed).permutation(np.unique(self.rows, return_index=True)[1])
+        with one_thread_each():
+            return Prototypes.of(self.texts.points[different[:MOST_TEXTS]])
 
     def _branches(self, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> list[Branch]:
         if not plan.finer or not self.informative:
@@ -147,7 +153,7 @@ def fill_empty_leaves(
         sizes[leaves[row]] -= 1
         leaves[row], confidence[row] = leaf, 0
         pinned[pin_key(texts[row], vectors[row : row + 1])] = int(leaf)
-    return replace(fitted.predictor, pinned=pinned), Assignment(leaves, confidence)
+    return replace(fitted.predictor, pinned=pinned), found._replace(leaves=leaves, confidence=confidence)
 
 
 def dominant_texts(copies: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from textkin.clustering.classifier import Classifier
+from textkin.clustering.prototypes import Prototypes
 from textkin.clustering.space import Representation, Space
 from textkin.encoders.cache import text_key
 from textkin.progress import in_blocks
@@ -23,6 +24,12 @@ class Assignment(NamedTuple):
     leaves: np.ndarray
     confidence: np.ndarray
     """0 on the border between two clusters, and nearer to 1 the further a text is from any border."""
+    novelty: np.ndarray
+    """From 0 to 1, how unlike the fitted texts it is; NaN if the model cannot tell."""
+
+    @classmethod
+    def without_novelty(cls, leaves: np.ndarray, confidence: np.ndarray) -> Self:
+        return cls(leaves, confidence, np.full(len(leaves), np.nan))
 
 
 class Tree(NamedTuple):
@@ -55,9 +62,14 @@ class Step:
     """The leaves whose texts move; all, if None."""
     decides_cluster: bool = True
     """Whether its doubt lowers a text's confidence. That of a step among one cluster's sub-themes does not."""
+    rivals: np.ndarray | None = None
+    """Weights that stand for staying. If given, a text moves only where it scores above them all."""
 
     def apply(self, texts: Representation, found: Assignment) -> None:
         """Change `found` in place."""
+        if self.rivals is not None:
+            self._divert(texts, self.rivals, found)
+            return
         rows = slice(None) if self.sources is None else np.flatnonzero(np.isin(found.leaves, self.sources))
         scores = self.classifier.scores(texts.take(rows)).round(9)
         columns, best = scores.argmax(axis=1), scores.max(axis=1)
@@ -65,6 +77,13 @@ class Step:
         if self.decides_cluster:
             scores[np.arange(len(columns)), columns] = -np.inf
             found.confidence[rows] = np.minimum(found.confidence[rows], np.tanh(best - scores.max(axis=1)).round(4))
+
+    def _divert(self, texts: Representation, rivals: np.ndarray, found: Assignment) -> None:
+        staying = (texts.points @ rivals).max(axis=1, initial=-np.inf)
+        scores = np.column_stack([staying, self.classifier.scores(texts)]).round(9)
+        rows = np.flatnonzero(columns := scores.argmax(axis=1))
+        found.leaves[rows] = self.targets[columns[rows] - 1]
+        found.confidence[rows] = np.tanh(np.ptp(np.sort(scores[rows])[:, -2:], axis=1)).round(4)
 
     def state(self) -> State:
         return vars(self) | {"classifier": self.classifier.state()}
@@ -83,28 +102,34 @@ class Predictor:
     steps: list[Step]
     pinned: dict[str, int] = field(default_factory=dict)
     """The leaves of texts, by digest, that fill a cluster which would be empty: the texts were too alike."""
+    prototypes: Prototypes | None = None
+    """None in a model of format 1 or 2, or of very few texts."""
 
     def __call__(self, texts: Sequence[str], vectors: Rows) -> Assignment:
         """Assign texts, a block at a time. The arithmetic is float64, so that no answer depends on the block."""
-        found = Assignment(np.zeros(len(texts), int), np.ones(len(texts)))
+        found = Assignment.without_novelty(np.zeros(len(texts), int), np.ones(len(texts)))
         sizes = np.fromiter(map(len, texts), int, len(texts)).clip(250, MAX_CHARACTERS)
         for rows in in_blocks(sizes, BLOCK_CHARACTERS, "Assigning the texts"):
             block = vectors[rows]
             words = (split_words(text) if len(self.space.vocabulary) else [] for text in texts[rows])
             placed = self.space.transform(block, words, float)
             for step in self.steps:
-                step.apply(placed, Assignment(found.leaves[rows], found.confidence[rows]))
+                step.apply(placed, Assignment(*(part[rows] for part in found)))
+            if self.prototypes:
+                found.novelty[rows] = self.prototypes.novelty(self.prototypes.cosine(placed.points))
             for row, key in enumerate(map(pin_key, texts[rows], block) if self.pinned else (), rows.start):
                 if key in self.pinned:
                     found.leaves[row], found.confidence[row] = self.pinned[key], 0
         return found
 
     def state(self) -> State:
-        return {"space": self.space.state(), "steps": [step.state() for step in self.steps], "pinned": self.pinned}
+        parts = {"space": self.space.state(), "steps": [step.state() for step in self.steps]}
+        return parts | {"pinned": self.pinned, "prototypes": self.prototypes and self.prototypes.state()}
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        return cls(Space.restore(state["space"]), list(map(Step.restore, state["steps"])), state["pinned"])
+        prototypes = Prototypes(**state["prototypes"]) if state.get("prototypes") else None
+        return cls(Space.restore(state["space"]), list(map(Step.restore, state["steps"])), state["pinned"], prototypes)
 
 
 def pin_key(text: str, vector: np.ndarray) -> str:

@@ -85,6 +85,15 @@ class Space:
         """Place whole texts, with their sentence vectors, in the space."""
         return self.transform(vectors, map(split_words, texts)).points
 
+    def without_offset(self, points: np.ndarray) -> np.ndarray:
+        """Remove the direction of the fitted texts' mean. All texts far from those share its opposite, however unlike.
+
+        Words are left out if there are vectors, since the vocabulary lacks those that tell unfamiliar texts apart.
+        """
+        mean = unit((self.vector_mean if len(self.vector_mean) else self.word_mean)[None])
+        own = points[:, : mean.shape[1]]
+        return unit(own - own @ mean.T @ mean)
+
     def state(self) -> State:
         arrays = {name: getattr(self, name) for name in ("vector_mean", "idf", "word_mean")}
         values = {"word_weight": self.word_weight, "vocabulary": self.vocabulary}

@@ -33,6 +33,8 @@ class Provenance(Settings):
     notes: list[str]
     warnings: list[str]
     summaries: list[Summary] = []
+    changes: list[dict[str, Any]] | None = None
+    """After an update, each cluster's share before and after, and whether it is new, grew or shrank."""
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,8 @@ class Sorting:
 
     def assigned_afresh(self, places: np.ndarray) -> Assignment:
         """Ask the model again about some texts, if it can answer without their vectors. Returns all texts' leaves."""
-        found, options = Assignment(*map(np.nan_to_num, self.found)), self.provenance.options
+        found, options = Assignment(*map(np.copy, self.found)), self.provenance.options
+        np.nan_to_num(found.confidence, copy=False)
         if len(places) and self.model.assigns_texts_alone:
             fresh = self.model.assign(self.texts.take(places), options.device, options.cache)
             for part, values in zip(found, fresh, strict=True):

@@ -18,7 +18,7 @@ from textkin.settings import Settings
 from textkin.storage import State
 
 if TYPE_CHECKING:
-    from textkin.clustering.predictor import Predictor, Tree
+    from textkin.clustering.predictor import Assignment, Predictor, Tree
     from textkin.features.sentence_vectors import SentenceVectors
 
 
@@ -68,8 +68,8 @@ class Clustering:
     predictor: "Predictor | None" = None
     tree: "Tree | None" = None
     """The levels of themes over the predictor's leaves."""
-    leaves: np.ndarray | None = None
-    """Each text's leaf in that tree."""
+    assignment: "Assignment | None" = None
+    """Each text's leaf in that tree, with its confidence and novelty."""
     evidence: State | None = None
     """The record of the evidence, if the method chose the number of clusters."""
     remarks: Remarks = field(default_factory=Remarks)

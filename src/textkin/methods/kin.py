@@ -94,10 +94,10 @@ class Kin(Method):
             remarks.notes.append("The texts were compared by meaning, not by words, so that themes cross languages.")
         if pinned := len(predictor.pinned):
             remarks.warnings.append(f"The texts are too alike for so many clusters; {pinned:,} hold one text.")
-        leaves, confidence = found.leaves[texts.places], found.confidence[texts.places]
-        by_row = vectors if len(leaves) == len(texts.distinct) else vectors[texts.places]
-        labels = fitted.tree.clusters[leaves]
-        return Clustering(labels, confidence, by_row, predictor, fitted.tree, leaves, fitted.evidence, remarks)
+        found = Assignment(*(part[texts.places] for part in found))
+        by_row = vectors if len(texts.places) == len(texts.distinct) else vectors[texts.places]
+        labels = fitted.tree.clusters[found.leaves]
+        return Clustering(labels, found.confidence, by_row, predictor, fitted.tree, found, fitted.evidence, remarks)
 
     def _vectors(self, inputs: Inputs) -> Rows:
         """Give the distinct texts' vectors: those that came with them, or else the encoder's."""

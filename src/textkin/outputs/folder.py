@@ -15,6 +15,7 @@ from textkin.outputs.own_columns import with_own_columns
 from textkin.outputs.source import Source
 from textkin.outputs.summary import summarise
 from textkin.outputs.tables import assignment_table, cluster_table, level_table, row_table
+from textkin.outputs.workbook import write_sheets
 from textkin.progress import announce
 from textkin.report.page import render_report
 
@@ -33,13 +34,17 @@ def write_results(folder: Path, result: Result, source: Source, carried: Carried
     facts, model, carried = summarise(result, source), result.model, carried or Carried()
     rows, added = row_table(source, assignment_table(model, result.texts, result.found))
     warnings = [*source.table.attrs.get("warnings", ()), *facts["warnings"], *excel_warnings(ROWS, rows)]
-    facts["warnings"] = list(dict.fromkeys(warnings))
     write_csv(folder / ROWS, rows)
-    for name, table in ((CLUSTERS, cluster_table(result)), (LEVELS, level_table(result))):
-        whole = with_own_columns(table, carried.own_columns.get(name, {}), model.themes)
-        write_csv(folder / name, whole.astype(object).fillna(""))
-    if source.groupings:
-        write_csv(folder / BREAKDOWNS, breakdown_table(result, source).astype(object).fillna(""))
+    tables = {
+        name: with_own_columns(table, carried.own_columns.get(name, {}), model.themes)
+        for name, table in ((CLUSTERS, cluster_table(result)), (LEVELS, level_table(result)))
+    }
+    tables |= {BREAKDOWNS: breakdown_table(result, source)} if source.groupings else {}
+    for name, table in tables.items():
+        write_csv(folder / name, table.astype(object).fillna(""))
+    if result.provenance.options.xlsx:
+        warnings += write_sheets(folder, rows, source.text_columns(added), tables[LEVELS], tables.get(BREAKDOWNS))
+    facts["warnings"] = list(dict.fromkeys(warnings))
     (folder / REPORT).write_text(render_report(result, facts), encoding="utf-8")
     write_model(folder / MODEL, replace(model, text_columns=list(source.columns.text)))
     Ledger.of(result.texts, result.found, carried).write(folder / ASSIGNMENTS)

@@ -84,4 +84,6 @@ def from_cells(texts: Texts, cells: Cells, model: Model) -> tuple[Texts, Assignm
     if model.own_vector_width:
         texts = told_apart(texts, numbers + np.nan_to_num(cells.confidence) / 2)
     leaf_of = np.append(np.unique(themes.tree.clusters, return_index=True)[1], BLANK)
-    return texts, Assignment(leaf_of[numbers[texts.first_rows]], np.nan_to_num(cells.confidence[texts.first_rows]))
+    return texts, Assignment.without_novelty(
+        leaf_of[numbers[texts.first_rows]], np.nan_to_num(cells.confidence[texts.first_rows])
+    )

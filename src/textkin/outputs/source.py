@@ -84,5 +84,9 @@ class Source:
         prefix = free(ADDED)[0].removesuffix(ADDED[0])
         return [free([prefix + name])[0] for name in ours]
 
+    def text_columns(self, added: Iterable[str]) -> list[str]:
+        """List the columns that hold words whatever they look like: the texts, and the names among those `added`."""
+        return [*self.columns.text, *(name for name in added if name.endswith("_name"))]
+
     def texts(self, vectors: Any = None) -> Texts:
         return Texts.of(joined_texts(self.table, self.columns.text), vectors)

@@ -13,7 +13,7 @@ from textkin.text.collection import BLANK, Texts
 
 
 def assignment_table(model: Model, texts: Texts, found: Assignment) -> pd.DataFrame:
-    """Tabulate each row's cluster with its name and confidence, and then its theme at every level."""
+    """Tabulate each row's cluster with its name and confidence, its theme at every level, and its novelty."""
 
     def theme(column: str, level: int) -> dict[str, np.ndarray]:
         labels = texts.by_row(model.labels(found, level), BLANK)
@@ -22,6 +22,8 @@ def assignment_table(model: Model, texts: Texts, found: Assignment) -> pd.DataFr
     columns = theme("cluster", model.themes.tree.main) | {"confidence": texts.by_row(found.confidence, np.nan)}
     for level in model.themes.levels:
         columns |= theme(f"level_{level + 1}", level)
+    if model.predictor and model.predictor.prototypes:
+        columns["novelty"] = texts.by_row(found.novelty, np.nan)
     return pd.DataFrame(columns)
 
 

@@ -105,12 +105,12 @@ class Job:
     def finish(self, clustering: Clustering) -> Result:
         """Make a model of the method's clustering, and describe it."""
         texts, options, remarks, predictor = self.texts, self.options, self.remarks, clustering.predictor
-        leaves = renumber(clustering.labels) if clustering.leaves is None else clustering.leaves
-        tree = clustering.tree or Tree.flat(leaves.max() + 1)
-        themes = Themes.unnamed(tree, np.bincount(leaves, texts.copies, len(tree.paths)).astype(int))
+        confidence = clustering.confidence.astype(float).round(4)
+        found = clustering.assignment or Assignment.without_novelty(renumber(clustering.labels), confidence)
+        tree = clustering.tree or Tree.flat(found.leaves.max() + 1)
+        themes = Themes.unnamed(tree, np.bincount(found.leaves, texts.copies, len(tree.paths)).astype(int))
         encoder = self.embedded.encoder.identity if predictor and self.embedded.encoder else None
         model = Model(options.method, themes, predictor, encoder, options.min_confidence, cleaner=texts.cleaner)
-        found = Assignment(leaves, clustering.confidence.astype(float).round(4))
         evidence = clustering.evidence or self.evidence
         self._remark_on_fit(clustering, model, evidence)
         if rejected := texts.copies[model.labels(found) < 0].sum():

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from textkin.clustering.prototypes import UNFAMILIAR
 from textkin.encoders.choice import language_warning
-from textkin.errors import TextkinError
+from textkin.errors import Remarks, TextkinError
 from textkin.files.cells import cell_text
 from textkin.files.columns import describe_columns, name_key
 from textkin.files.destination import check_file, replacing, staged
 from textkin.files.reading import read_table
-from textkin.files.spreadsheet import excel_warnings, write_csv
+from textkin.files.writing import table_writer
+from textkin.model.model import Model
 from textkin.model.saving import model_folder, read_model
 from textkin.options import Options
 from textkin.outputs.folder import FILES, write_results
@@ -22,6 +24,7 @@ from textkin.outputs.tables import assignment_table, row_table
 from textkin.pipeline.fitting import cluster
 from textkin.progress import announce
 from textkin.text.cleaning import notes_on_cleaning
+from textkin.text.collection import Texts
 
 
 def cluster_file(
@@ -50,33 +53,56 @@ def predict_file(
     encoding: str | None = None,
 ) -> dict[str, Any]:
     """Write a file's rows with the clusters that a saved model gives them. Returns a summary like a run's record."""
-    if output.suffix.lower() in (".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".gz"):
-        raise TextkinError(f"The output is plain CSV. Name it {output.with_suffix('.csv').name}.")
+    write = table_writer(output)
     inputs = [path, vectors, model_folder(saved)]
     check_file(output, overwrite, inputs)
     model = read_model(saved)
     if "min_confidence" in options.model_fields_set:
         model = replace(model, min_confidence=options.min_confidence)
+    source, texts, remarks = read_new_texts(model, path, Columns(tuple(columns)), vectors, encoding)
+    texts = texts.cleaned_by(model.cleaner)
+    remarks.notes += notes_on_cleaning(texts.set_aside)
+    assignments, names = (
+        assignment_table(model, texts, model.assign(texts, options.device, options.cache)),
+        model.themes.cluster_names,
+    )
+    rows, added = row_table(source, assignments)
+    with replacing(output, overwrite, inputs) as scratch:
+        remarks.warnings += write(scratch, rows, source.text_columns(added))
+    if "novelty" in assignments and len(novelty := assignments["novelty"].dropna()):
+        unfamiliar = novelty >= UNFAMILIAR
+        remarks.notes.append(
+            f"Texts that look unfamiliar, with a novelty of {UNFAMILIAR} or more: {unfamiliar.sum():,} "
+            f"({unfamiliar.mean():.0%}). Among texts like the fitted ones, about {1 - UNFAMILIAR:.0%} do. "
+            "`textkin update` looks for new themes."
+        )
+    sizes = np.bincount(assignments["cluster"] + 1, minlength=len(names) + 1)[1:].tolist()
+    return {"rows": len(assignments), "assigned": sum(sizes), "names": names, "sizes": sizes, **vars(remarks)}
+
+
+def read_new_texts(
+    model: Model, path: Path, wanted: Columns, vectors: Path | None, encoding: str | None, usual: Columns | None = None
+) -> tuple[Source, Texts, Remarks]:
+    """Read a file for a fitted model, and warn of what does not suit it.
+
+    `usual` are the earlier file's columns. Unless others are wanted, it is broken down by those that it has too.
+    """
     model.require_predictor()
-    source, notes = read_source(path, Columns(tuple(columns)), encoding, model.text_columns)
-    texts, names = source.texts(_read_vectors(vectors)).cleaned_by(model.cleaner), model.themes.cluster_names
-    notes += notes_on_cleaning(texts.set_aside)
-    warnings = [
-        *source.table.attrs["warnings"],
-        model.encoder and language_warning(model.encoder.name, texts.languages),
-    ]
-    if not columns and len(source.columns.text) < len(model.text_columns):
+    source, notes = read_source(path, wanted, encoding, model.text_columns)
+    if usual and not wanted.by:
+        by = tuple(name for name in usual.by if name_key(name) in map(name_key, source.table.columns))
+        columns = replace(source.columns, by=by, date_format=wanted.date_format or usual.date_format)
+        source = Source.of(source.title, source.table, columns.found_in(source.table))
+    texts = source.texts(_read_vectors(vectors))
+    warnings = list(source.table.attrs["warnings"])
+    if model.encoder and (warning := language_warning(model.encoder.name, texts.languages)):
+        warnings.append(warning)
+    if not wanted.text and len(source.columns.text) < len(model.text_columns):
         warnings.append(
             f"The model was fitted on {' and '.join(map(repr, model.text_columns))} joined, but this file lacks "
             "some of them. Name its own with --text-column."
         )
-    assignments = assignment_table(model, texts, model.assign(texts, options.device, options.cache))
-    rows = row_table(source, assignments)[0]
-    with replacing(output, overwrite, inputs) as scratch:
-        write_csv(scratch, rows)
-    sizes = np.bincount(assignments["cluster"] + 1, minlength=len(names) + 1)[1:].tolist()
-    summary = {"rows": len(assignments), "assigned": sum(sizes), "names": names, "sizes": sizes}
-    return summary | {"notes": notes, "warnings": [*filter(None, warnings), *excel_warnings(output.name, rows)]}
+    return source, texts, Remarks(notes, warnings)
 
 
 def read_source(

@@ -15,6 +15,7 @@ from textkin.outputs.history import MOST_UNDONE, Earlier
 from textkin.outputs.own_columns import without
 from textkin.outputs.reopening import Stored
 from textkin.outputs.tables import cluster_table
+from textkin.outputs.workbook import keep_edited_workbook
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class Revision:
 def revising(folder: Path, encoding: str | None = None, names_file: Path | None = None) -> Iterator[Revision]:
     """Open a folder of results. What is written in the block replaces them if it ends without an error."""
     with staged(folder, FILES, overwrite=True) as stage:
-        yield Revision(Stored.read(folder, encoding, names_file), stage)
+        stored = Stored.read(folder, encoding, names_file)
+        yield Revision(replace(stored, notes=[*stored.notes, *keep_edited_workbook(folder)]), stage)
 
 
 def results_around(path: Path) -> Path | None:

@@ -76,6 +76,12 @@ class Cleaner:
             cleaner, messages = cleaner._with_boilerplate(drafts, copies)
         return replace(cleaner, ids=learn_ids([message.text for message in messages]))
 
+    def extended(self, texts: Sequence[str], copies: np.ndarray) -> Self:
+        """Learns from a later file too, which may have new footers. What this cleaner has decided stands."""
+        later = self.learn(texts, copies)
+        boilerplate, spared = later.boilerplate - self.spared, later.spared - self.boilerplate
+        return replace(self, boilerplate=self.boilerplate | boilerplate, spared=self.spared | spared)
+
     def __call__(self, text: str) -> str:
         return self.clean([text]).texts[0]
 
