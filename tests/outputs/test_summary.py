@@ -9,8 +9,9 @@ import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
 from textkin import TextClusterer
-from textkin.cli import main
+from textkin.cli import main, terminal
 from textkin.errors import TextkinError
+from textkin.model.themes import REMOVED
 from textkin.outputs.source import Columns
 
 
@@ -80,3 +81,15 @@ def test_write_report_takes_columns_by_position(table):
     for by in ("day", days[1:]):
         with pytest.raises(TextkinError, match="each of the 120 rows"):
             model.write_report("other.html", by=by)
+
+
+def test_sizes_count_only_the_assigned_rows(table):
+    cluster()
+    record = cluster("--overwrite", f"--min-confidence={pd.read_csv('out/clustered.csv')['confidence'].median()}")
+    assert 0 < record["assigned"] < 120 and record["sizes"] == pd.read_csv("out/clusters.csv")["size"].tolist()
+
+
+def test_the_summary_passes_over_a_removed_cluster(capsys):
+    record = {"rows": 4, "assigned": 4, "names": ["Old", REMOVED, "Fresh"], "sizes": [3, 0, 1]}
+    terminal.summarise(record, "Done.", quiet=False)
+    assert capsys.readouterr().out == "4 of 4 rows are in 2 clusters.\n    0  3  Old\n    2  1  Fresh\nDone.\n"

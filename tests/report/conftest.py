@@ -16,11 +16,13 @@ ADDED = [
     f"{'and so on, ' * 60}needle at the end",
     "=1+1",
 ]
+LINES = "[...document.querySelectorAll('#tree .line')]"
+SIZES = f"{LINES}.map(line => [line.querySelector('bdi').textContent, +line.querySelector('.size').textContent])"
 
 
 def clustered(folder, table, *options):
     table.to_csv(folder / "<i>in.csv", index=False)
-    arguments = [str(folder / "<i>in.csv"), "-o", str(folder / "out"), "--encoder=none", "--no-clean", "-q"]
+    arguments = [str(folder / "<i>in.csv"), "-o", str(folder / "out"), "--encoder=none", "-q"]
     assert main(["cluster", *arguments, *options]) == 0
     return folder / "out"
 
@@ -38,7 +40,7 @@ def results(tmp_path_factory, themes):
     table = pd.DataFrame({"text": texts, "class": np.array([HOSTILE, "1", "2"])[np.append(classes[5:], [0] * 5)]})
     table[HOSTILE], table["stars"] = TEAMS * 100, 1 + classes + np.arange(200) % 3
     table["day"] = np.datetime64("2026-01-01") + np.arange(200)
-    options = ["-k3,6", "--label-column=class", f"--by={HOSTILE}", "--by=stars", "--by=day"]
+    options = ["-k3,6", "--no-clean", "--label-column=class", f"--by={HOSTILE}", "--by=stars", "--by=day"]
     folder = clustered(tmp_path_factory.mktemp("report"), table, *options)
     pd.DataFrame({"cluster": [1, 2], "cluster_name": [HOSTILE, HEBREW]}).to_csv(folder.parent / "n.csv", index=False)
     assert main(["rename", str(folder), str(folder.parent / "n.csv"), "-q"]) == 0

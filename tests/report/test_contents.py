@@ -1,7 +1,7 @@
 import numpy as np
 
 from textkin.clustering.predictor import Tree
-from textkin.report import contents
+from textkin.report import contents, listing
 
 
 def test_a_theme_and_its_only_child_are_one_entry_that_is_named_nearest_the_clusters():
@@ -13,6 +13,6 @@ def test_a_theme_and_its_only_child_are_one_entry_that_is_named_nearest_the_clus
 
 def test_texts_are_cut_no_more_than_the_page_needs(rng):
     lengths = rng.integers(1, 40_000, 3000)
-    longest = contents._longest_excerpt(lengths)
-    assert lengths.clip(max=longest).sum() <= contents.LISTED_CHARACTERS < lengths.clip(max=longest + 1).sum()
-    assert contents._longest_excerpt(lengths[:100]) >= lengths.max()
+    longest = listing.longest_excerpt(lengths)
+    assert lengths.clip(max=longest).sum() <= listing.LISTED_CHARACTERS < lengths.clip(max=longest + 1).sum()
+    assert listing.longest_excerpt(lengths[:100]) >= lengths.max()

@@ -8,16 +8,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.pipeline.test_cli import FORMULAS, KEPT
-from tests.report.conftest import HEBREW, HOSTILE, TEAMS, clustered, rows_of
+from tests.report.conftest import HEBREW, HOSTILE, SIZES, TEAMS, clustered, rows_of
 from textkin.files.spreadsheet import escape
 from textkin.outputs import folder as outputs
-from textkin.report import contents
+from textkin.report import listing
 from textkin.report import page as rendering
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
-LINES = "[...document.querySelectorAll('#tree .line')]"
-SIZES = f"{LINES}.map(line => [line.querySelector('bdi').textContent, +line.querySelector('.size').textContent])"
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +57,7 @@ def line(page, name):
 def test_the_tree_has_the_sizes_of_the_table_at_every_level(page, results):
     rows = rows_of(results)
     expect(page.locator("h1")).to_have_text("Themes in <i>in.csv")
+    page.get_by_role("button", name="3 clusters").first.click()
     assert dict(page.evaluate(SIZES)) == rows["cluster_name"].value_counts().to_dict()
     expect(page.locator("#tree .trend svg polyline")).to_have_count(3)
     page.get_by_role("button", name="6 fine").first.click()
@@ -93,6 +92,26 @@ def test_search_forgives_spelling_and_marks_what_it_found(page):
     expect(page.locator("#matches")).to_contain_text("No row has")
 
 
+def test_what_cleaning_set_aside_is_hidden_but_searched(browser, themes, tmp_path):
+    texts = [f"Hello team,\n\n{text}\n\nKind regards,\n{name}" for name in ("Ann Lee", "Bo Moss") for text in themes[0]]
+    with opened(browser, clustered(tmp_path, pd.DataFrame({"text": texts}), "-k3")) as page:
+        expect(page.locator("#texts")).not_to_contain_text("regards")
+        page.get_by_role("button", name="As written").first.click()
+        expect(page.locator("#texts p").first).to_contain_text("Kind regards, Ann Lee")
+        search(page, "moss")
+        expect(page.locator("#matches")).to_contain_text("120 rows with “moss”, in 3 clusters. In all it is only in")
+        page.select_option("#order", "file")
+        expect(page.locator("#texts li").first).to_contain_text("Bo MossRow 121")
+
+
+def test_going_to_the_search_box_does_not_move_the_page(page):
+    page.evaluate("correct('texts', 0, 'Other'); scrollTo(0, 500)")
+    page.keyboard.press("/")
+    page.keyboard.press("Tab")
+    expect(page.locator("#pending")).to_be_focused()
+    assert page.evaluate("scrollY") == 500
+
+
 def test_after_going_back_the_box_and_the_results_agree(page, results):
     search(page, "cafe")
     page.goto((results / "run.json").as_uri())
@@ -104,7 +123,7 @@ def test_a_click_on_the_zoomed_map_shows_that_text_and_keeps_the_zoom(page, resu
     page.evaluate("zoomBy(2, dots[7])")
     page.locator("canvas").scroll_into_view_if_needed()
     before, box = page.evaluate("onScreen(dots[7])"), page.locator("canvas").bounding_box()
-    row = page.evaluate("data.rows[dots[7].text]")
+    row = page.evaluate("writtenOf(dots[7].text).row")
     page.evaluate("byId('labels').hidden = true")
     page.mouse.click(box["x"] + before[0], box["y"] + before[1])
     for shown in ("#tip", "#picked"):
@@ -251,7 +270,7 @@ def test_changes_flags_and_summaries_are_shown(browser, themes, tmp_path, monkey
 )
 def test_one_text_two_or_only_unassigned_ones_render(texts, option, sizes, themes, browser, tmp_path):
     table = pd.DataFrame({"text": texts or themes[0], "day": "2026-01-01", "n": 1, "none": ""})
-    options = ["--by=day", "--by=n", "--by=none", "--label-column=n"]
+    options = ["--by=day", "--by=n", "--by=none", "--label-column=n", "--levels=1"]
     with opened(browser, clustered(tmp_path, table, option, *options)) as page:
         assert [size for _, size in page.evaluate(SIZES)] == sizes
         page.locator("#tree .line").last.click()
@@ -262,7 +281,7 @@ def test_one_text_two_or_only_unassigned_ones_render(texts, option, sizes, theme
 def test_a_page_that_lacks_some_text_says_at_least(limits, browser, themes, tmp_path, monkeypatch):
     monkeypatch.setattr("textkin.describe.description.MAPPED", 30)
     for name, value in limits.items():
-        monkeypatch.setattr(contents, name, value)
+        monkeypatch.setattr(listing, name, value)
     with opened(browser, clustered(tmp_path, pd.DataFrame({"text": themes[0]}), "-k3", "--levels=1")) as page:
         assert [size for _, size in page.evaluate(SIZES)] == [40] * 3
         search(page, "a")
@@ -272,7 +291,7 @@ def test_a_page_that_lacks_some_text_says_at_least(limits, browser, themes, tmp_
 
 def test_100_000_rows_are_all_searched_while_the_page_stays_small(browser, themes, tmp_path):
     table = pd.DataFrame({"text": [f"{themes[0][row % 120][:30]} n{row}." for row in range(100_000)]})
-    with opened(browser, clustered(tmp_path, table, "-k3", "--set=sample=1000")) as page:
+    with opened(browser, clustered(tmp_path, table, "-k3", "--no-clean", "--set=sample=1000")) as page:
         search(page, "n99999.")
         expect(page.locator("#texts li")).to_contain_text("Row 100,000")
         search(page, "7.")

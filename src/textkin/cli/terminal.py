@@ -60,27 +60,36 @@ class _Lines:
 
 
 def summarise(record: Mapping[str, Any], closing: str, quiet: bool) -> None:
-    if not quiet:
-        names, sizes = record["names"], record["sizes"]
-        say(f"{record['assigned']:,} of {record['rows']:,} rows are in {len(names):,} cluster{'s' * (len(names) > 1)}.")
-        for number in sorted(range(len(names)), key=lambda number: -sizes[number])[:SHOWN_CLUSTERS]:
-            say(f"{number:5}  {sizes[number]:>{len(f'{max(sizes):,}')},}  {names[number]}")
-        if len(names) > SHOWN_CLUSTERS:
-            say(f"       and {len(names) - SHOWN_CLUSTERS:,} more")
-        if len(levels := record.get("levels", ())) > 1:
-            counts = ", ".join(f"{count:,}" for count in levels)
-            say(f"The levels have {counts} themes; the clusters are level {record['cluster_level']}.")
-        for finding in record.get("findings", ()):
-            say(finding["sentence"])
-        for note in record.get("notes", ()):
-            say(note)
-        if (evidence := record.get("evidence")) and not evidence["weak"]:
-            say(evidence["statement"])
-        for line in _score_lines(record) if record.get("scored") else ():
-            say(line)
-        say(closing)
+    """Print what a command found and did, from a run's record or a part of one."""
+    for line in () if quiet else (*_theme_lines(record), *_method_lines(record), closing):
+        say(line)
     for warning in record.get("warnings", ()):
         say(f"Warning: {warning}", sys.stderr)
+
+
+def _theme_lines(record: Mapping[str, Any]) -> Iterator[str]:
+    from textkin.model.themes import REMOVED
+
+    names, sizes = record["names"], record["sizes"]
+    numbers = sorted((n for n, name in enumerate(names) if name != REMOVED), key=lambda number: -sizes[number])
+    clusters = f"{len(numbers):,} cluster{'s' * (len(numbers) > 1)}"
+    yield f"{record['assigned']:,} of {record['rows']:,} rows are in {clusters}."
+    yield from (finding["sentence"] for finding in record.get("findings", ()))
+    for number in numbers[:SHOWN_CLUSTERS]:
+        yield f"{number:5}  {sizes[number]:>{len(f'{max(sizes):,}')},}  {names[number]}"
+    if len(numbers) > SHOWN_CLUSTERS:
+        yield f"       and {len(numbers) - SHOWN_CLUSTERS:,} more"
+    if len(levels := record.get("levels", ())) > 1:
+        counts = ", ".join(f"{count:,}" for count in levels)
+        yield f"The levels have {counts} themes; the clusters are level {record['cluster_level']}."
+
+
+def _method_lines(record: Mapping[str, Any]) -> Iterator[str]:
+    yield from record.get("notes", ())
+    if (evidence := record.get("evidence")) and not evidence["weak"]:
+        yield evidence["statement"]
+    if record.get("scored"):
+        yield from _score_lines(record)
 
 
 def _score_lines(record: Mapping[str, Any]) -> Iterator[str]:

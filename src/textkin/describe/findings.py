@@ -44,11 +44,14 @@ class Finding:
     name: str
     column: str | None
     said: Claim
+    aside: str = ""
+    """Follows the name of a theme that is not a cluster."""
 
     def record(self) -> dict[str, object]:
         """Give its fields and its whole sentence as JSON values."""
-        fields = {key: value for key, value in vars(self).items() if key != "said"}
-        return {"sentence": f"“{self.name}” {self.said.claim}: {self.said.detail}.", **fields, **self.said._asdict()}
+        fields = {key: value for key, value in vars(self).items() if key not in ("said", "aside")}
+        sentence = f"“{self.name}”{self.aside} {self.said.claim}: {self.said.detail}."
+        return {"sentence": sentence, **fields, **self.said._asdict()}
 
 
 class Tests(NamedTuple):
@@ -94,8 +97,9 @@ def _on_column(themes: Themes, breakdown: Breakdown, allowance: float) -> list[F
                 if told[said.kind] < MOST[said.kind] and not spoken_of[leaves].any():
                     told[said.kind] += 1
                     spoken_of |= leaves
+                    aside = f", a theme of level {level + 1}," * (level != themes.tree.main)
                     name = themes.names[level][number]
-                    found.append(Finding(level + 1, number, name, breakdown.grouping.column, said))
+                    found.append(Finding(level + 1, number, name, breakdown.grouping.column, said, aside))
     sign = {"low": 1, "high": -1}
     return sorted(
         found, key=lambda one: (list(MOST).index(one.said.kind), sign.get(one.said.kind, 0) * one.said.estimate)

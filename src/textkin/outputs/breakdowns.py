@@ -18,10 +18,11 @@ def breakdown_table(result: Result, source: Source) -> pd.DataFrame:
     For a column of numbers, each of a cluster's lines also has the cluster's mean. Intervals are those of 95%.
     """
     main, names, tables = result.model.themes.tree.main, result.model.themes.cluster_names, []
+    numbers = result.model.themes.numbers(main)
     for by in source.groupings:
         found = break_down(result, by)
-        clusters, groups = np.indices(found.counts[main].shape).reshape(2, -1)
-        rows, totals = found.counts[main].ravel(), found.totals[groups]
+        clusters, groups = np.reshape(np.meshgrid(numbers, range(len(by.groups)), indexing="ij"), (2, -1))
+        rows, totals = found.counts[main][clusters, groups], found.totals[groups]
         cells = (
             by.column,
             clusters,

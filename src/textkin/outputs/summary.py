@@ -15,20 +15,15 @@ def summarise(result: Result, source: Source) -> dict[str, Any]:
     """Count the rows by cluster and by the user's columns, state the findings, and score against any labels."""
     labels, themes = result.labels, result.model.themes
     names = themes.cluster_names
-    facts = {"title": source.title, "rows": len(labels), "assigned": int((labels >= 0).sum())}
-    facts |= {"blank": result.texts.blanks, "n_clusters": len(names), "method": result.model.method}
-    facts |= {
-        "names": names,
-        "sizes": themes.sizes(themes.tree.main),
-        "scores": None,
-        "scored": None,
-        "confusion": None,
-    }
-    facts |= {"levels": [len(level) for level in themes.names], "cluster_level": themes.tree.main + 1}
+    sizes, total = np.bincount(labels[labels >= 0], minlength=len(names)).tolist(), int(result.texts.copies.sum())
+    levels = [len(themes.numbers(level)) for level in themes.levels]
+    facts = {"title": source.title, "rows": len(labels), "assigned": sum(sizes), "blank": result.texts.blanks}
+    facts |= {"n_clusters": levels[themes.tree.main], "method": result.model.method, "names": names, "sizes": sizes}
+    facts |= {"scores": None, "scored": None, "confusion": None}
+    facts |= {"levels": levels, "cluster_level": themes.tree.main + 1}
     if source.columns.label:
         facts |= _against_labels(source.table[source.columns.label].str.strip(), labels, len(names))
     breakdowns = [break_down(result, by) for by in source.groupings]
-    sizes, total = np.bincount(labels[labels >= 0], minlength=len(names)).tolist(), int(result.texts.copies.sum())
     non_answers = [theme.non_answers for theme in result.description.levels[themes.tree.main]]
     findings = largest(themes, sizes, total, non_answers) + standing_out(themes, breakdowns)
     facts |= {"breakdowns": breakdowns, "findings": [finding.record() for finding in findings]}

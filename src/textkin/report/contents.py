@@ -8,12 +8,11 @@ import numpy as np
 
 from textkin.clustering.predictor import Tree
 from textkin.describe.breakdowns import Breakdown
-from textkin.describe.names import shortened
 from textkin.describe.result import Result
+from textkin.report.listing import list_texts
 from textkin.text.collection import BLANK
 
-LISTED, LISTED_CHARACTERS, SHORTEST_EXCERPT, LONGEST_EXCERPT = 200_000, 20_000_000, 200, 50_000
-MOST_COPIED, RELATED_PAIRS = 1000, 6
+RELATED_PAIRS = 6
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,8 @@ class Outline:
 def page_contents(result: Result, facts: Mapping[str, Any]) -> dict[str, Any]:
     """Gather all that the page's scripts show. Themes and texts refer to each other by their places in its lists."""
     texts, description, tree = result.texts, result.description, result.model.themes.tree
-    outline, listed = Outline.of(tree), _listed(result)
-    lengths = np.array([len(texts.distinct[place]) for place in listed.tolist()])
-    longest, finest = _longest_excerpt(lengths), result.model.labels(result.found, len(outline.places) - 1)
+    outline, (listed, listing) = Outline.of(tree), list_texts(result)
+    finest = result.model.labels(result.found, len(outline.places) - 1)
     themes = _themes(result, outline, listed)
     for change in facts.get("changes") or ():
         themes[outline.places[tree.main][change["cluster"]]]["change"] = change
@@ -62,34 +60,13 @@ def page_contents(result: Result, facts: Mapping[str, Any]) -> dict[str, Any]:
         "main": tree.main,
         "total": int(texts.copies.sum()),
         "unassigned": int(texts.copies[finest == BLANK].sum()),
-        "texts": [shortened(texts.distinct[place], longest) for place in listed.tolist()],
-        "rows": (texts.first_rows[listed] + 1).tolist(),
-        "copies": texts.copies[listed].tolist(),
+        **listing,
         "homes": [outline.places[-1].get(label) for label in finest[listed].tolist()],
-        "confidence": result.found.confidence[listed].astype(float).round(2).tolist(),
-        "held": int(texts.copies[listed].sum()),
-        "cut": longest if lengths.max(initial=0) > longest else None,
         "map": {"texts": np.searchsorted(listed, description.mapped).tolist(), "x": x, "y": y},
         "breakdowns": [_breakdown(one, outline, facts["findings"]) for one in facts["breakdowns"]],
         "pairs": _closest_pairs(themes, set(outline.places[tree.main].values())),
         **{key: facts[key] for key in ("evidence", "confusion")},
     }
-
-
-def _listed(result: Result) -> np.ndarray:
-    """Choose the distinct texts for the page: all or a sample, with the examples, the mapped and the most copied."""
-    themes = (theme for level in result.description.levels for theme in level)
-    examples = np.array([place for theme in themes for place in theme.typical + theme.borderline], int)
-    copies = result.texts.copies
-    sample = np.random.default_rng(0).permutation(len(copies))[:LISTED]
-    return np.unique(np.concatenate([sample, result.description.mapped, examples, np.argsort(-copies)[:MOST_COPIED]]))
-
-
-def _longest_excerpt(lengths: np.ndarray) -> int:
-    """Find the greatest length to cut texts to, such that all fit in the page."""
-    ascending = np.sort(lengths)
-    room = (LISTED_CHARACTERS - ascending.cumsum() + ascending) // np.arange(len(ascending), 0, -1)
-    return max(SHORTEST_EXCERPT, min([LONGEST_EXCERPT, *room[room < ascending][:1].tolist()]))
 
 
 def _themes(result: Result, outline: Outline, listed: np.ndarray) -> list[dict[str, Any]]:

@@ -34,6 +34,8 @@ class Texts:
     """From how many rows it took each kind of text."""
     variants: np.ndarray | None = None
     """For each of `distinct`, how many different texts cleaning made into it."""
+    written: "Texts | None" = None
+    """The same rows before cleaning, if they were cleaned."""
 
     @classmethod
     def of(cls, values: Any, vectors: Any = None) -> Self:
@@ -84,7 +86,7 @@ class Texts:
         first, copies = np.unique(merged, return_index=True)[1], np.bincount(merged, self.copies).astype(int)
         texts, vectors = [cleaned.texts[place] for place in first.tolist()], None if vectors is None else vectors[first]
         set_aside = cleaned.counts(self.copies)
-        return Texts(texts, self.by_row(merged, BLANK), copies, vectors, cleaner, set_aside, np.bincount(merged))
+        return Texts(texts, self.by_row(merged, BLANK), copies, vectors, cleaner, set_aside, np.bincount(merged), self)
 
     def take(self, places: np.ndarray) -> "Texts":
         """Collect some of the distinct texts, a row each, with their counts of copies and their vectors."""

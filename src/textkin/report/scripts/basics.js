@@ -22,6 +22,12 @@ const clamp = (number, low, high) => Math.max(low, Math.min(high, number));
 const whole = (text) => text.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
 const cut = (text, length) => (text.length > length ? `${whole(text.slice(0, length))}…` : text);
 
+/** For each text, the ways in which the user's rows have it. They differ in what cleaning set aside. */
+const writings = texts.map(() => []);
+data.written.cleaned_to.forEach((text, at) => {
+  writings[text].push({ content: data.written.texts[at], row: data.written.rows[at], copies: data.written.copies[at] });
+});
+
 // The unassigned texts are shown like one more theme, which has no level.
 if (data.unassigned) {
   const empty = { keywords: [], phrases: [], typical: [], borderline: [], related: [] };

@@ -97,7 +97,7 @@ function evidenceChart({ candidates, scores, best }) {
 
 /** A table's cell, shaded blue by a strength up to 1, or orange by one down to −1. */
 function shadedCell(text, strength, title) {
-  return html("td", { class: "cell", title, style: `background: rgb(${strength < 0 ? "236 142 56" : "64 134 214"} / ${(0.62 * Math.abs(strength)).toFixed(2)})` }, text);
+  return html("td", { class: "cell", title, style: `background: rgb(${strength < 0 ? "236 142 56" : "64 134 214"} / ${(strength < 0 ? -0.3 * strength : 0.62 * strength).toFixed(2)})` }, text);
 }
 
 /** Write a column's means with enough decimals to tell the themes apart. */

@@ -60,6 +60,8 @@ function askToMerge(theme) {
   ask(["Merge ", named(theme)], html("label", {}, "Into", field), "Merge", () => correct("themes", theme, themes[field.value]), "#merge");
 }
 
+const rowsWith = (text) => `row ${count(writings[text][0].row)}${data.copies[text] > 1 ? ` and its ${count(data.copies[text] - 1)} alike` : ""}`;
+
 function askToMove(text) {
   const others = clusters.filter((theme) => theme !== clusterOf(text)).sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
   const name = nameField("");
@@ -69,7 +71,7 @@ function askToMove(text) {
   showName();
   const body = [html("blockquote", { dir: "auto" }, cut(texts[text], 300)), html("label", {}, "To", field), naming];
   const done = () => correct("texts", text, themes[field.value] ?? tidy(name.value));
-  ask(`Move row ${count(data.rows[text])}`, body, "Move", done, `[data-text="${text}"] .move`);
+  ask(`Move ${rowsWith(text)}`, body, "Move", done, `[data-text="${text}"] .move`);
 }
 
 function askToSave() {
@@ -86,7 +88,7 @@ function askToSave() {
     const merges = peersOf(theme).some((other) => sameName(other, theme) && corrections.themes.get(other) !== theme);
     return line("themes", theme, merges ? "Merge " : "Rename ", quoted(theme.name), merges ? " into " : " to ", quoted(nameOf(theme)));
   });
-  const moved = [...corrections.texts].map(([text, theme]) => line("texts", text, `Move row ${count(data.rows[text])} to `, quoted(nameOf(theme))));
+  const moved = [...corrections.texts].map(([text, theme]) => line("texts", text, `Move ${rowsWith(text)} to `, quoted(nameOf(theme))));
   const command = html("code", {}, `textkin teach DIR ${CORRECTIONS_FILE}`);
   const advice = html("p", {}, "Save the file, then run ", command, ", where DIR is this report's folder. Until then the figures stay as they are.");
   ask("Your changes", [html("ul", {}, renamed, moved), advice], `Save ${CORRECTIONS_FILE}`, saveCorrections, "#pending");
@@ -100,10 +102,14 @@ function csvCell(value) {
 }
 
 function correctionsCsv() {
+  const moved = ([text, theme]) => {
+    const [{ row, content }, home] = [writings[text][0], clusterOf(text)];
+    return [row, content ?? texts[text], home.level ? home.name : "", nameOf(theme), "", ""];
+  };
   const lines = [
     ["row", "text", "cluster_name", "answer", "level", "cluster"],
     ...[...corrections.themes.keys()].map((theme) => ["", "", theme.name, nameOf(theme), theme.level, theme.number]),
-    ...[...corrections.texts].map(([text, theme]) => [data.rows[text], texts[text], clusterOf(text).level ? clusterOf(text).name : "", nameOf(theme), "", ""]),
+    ...[...corrections.texts].map(moved),
   ];
   return `\ufeff${lines.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("")}`;
 }

@@ -113,7 +113,7 @@ function point(dot) {
   if (!dot) return;
   const [x, y] = onScreen(dot);
   const home = html("b", {}, named(clusterOf(dot.text)));
-  fill(tip, home, html("span", { class: "hint" }, ` Row ${count(data.rows[dot.text])}`), html("p", { dir: "auto" }, excerpt(texts[dot.text], 160)));
+  fill(tip, home, html("span", { class: "hint" }, ` Row ${count(writtenOf(dot.text).row)}`), html("p", { dir: "auto" }, excerpt(texts[dot.text], 160)));
   tip.style.left = `${clamp(x - tip.offsetWidth / 2, 0, view.width - tip.offsetWidth)}px`;
   tip.style.top = `${y > view.height / 2 ? y - tip.offsetHeight - 12 : y + 12}px`;
 }
@@ -207,7 +207,7 @@ new ResizeObserver(() => moveView({})).observe(byId("map"));
 
 views.push(() => {
   showMap();
-  const lit = dots.filter(({ text }) => state.search?.found[text]).length;
+  const lit = dots.filter(({ text }) => state.search?.found.has(text)).length;
   const sampled = state.search?.total && dots.length < texts.length;
   byId("lit").textContent = sampled ? `The numbers count matching rows; the sample has ${lit ? `${count(lit)} of their texts` : "none of them"}.` : "";
 });

@@ -7,9 +7,9 @@ const readerIsBeside = () => getComputedStyle(byId("reader")).position === "stic
 /** Choose a theme, or all, and bring the reader into view. */
 function choose(theme, focus = false) {
   update({ theme, text: null });
-  const { top, bottom } = byId("chosen").getBoundingClientRect();
+  const { top, bottom } = byId("explorer").getBoundingClientRect();
   if (!readerIsBeside()) byId("reader").scrollIntoView();
-  else if (top < 60 || bottom > innerHeight - 260) byId("explorer").scrollIntoView();
+  else if (top > innerHeight / 3 || bottom < innerHeight - 100) byId("explorer").scrollIntoView();
   if (focus) byId("reader").focus({ preventScroll: true });
 }
 
@@ -24,32 +24,41 @@ function textsInOrder() {
   const examples = state.theme ? examplesOf(state.theme) : clusters.flatMap((theme) => examplesOf(theme).slice(0, 1));
   const often = Math.max(3, 0.03 * (state.theme?.size ?? data.total));
   const copied = order === "typical" ? found.filter((text) => data.copies[text] >= often) : [];
-  return [...new Set([...copied.sort((a, b) => data.copies[b] - data.copies[a]), ...examples.filter(isShown), ...found])];
+  const ordered = [...new Set([...copied.sort((a, b) => data.copies[b] - data.copies[a]), ...examples.filter(isShown), ...found])];
+  return state.search?.setAside ? ordered.sort((a, b) => onlyInSetAside(a) - onlyInSetAside(b)) : ordered;
 }
 
+/** A text, cut around the search's match. It opens to all that its row holds. */
 function textCard(tag, text, length = EXCERPT) {
-  const content = texts[text] || "(a vector without text)";
-  const body = html("p", { dir: "auto" });
+  const { content: original, row } = writtenOf(text);
+  const content = onlyInSetAside(text) ? original : texts[text] || "(a vector without text)";
   const isLong = content.length > length + 40;
+  const body = html("p", { dir: "auto" });
   const showBody = () => {
-    const open = !isLong || reader.opened.has(text);
-    fill(body, excerpt(content, open ? Infinity : length));
-    filled(toggle, { "aria-expanded": open }, []).textContent = open ? "Show less" : "Show all";
+    const open = reader.opened.has(text);
+    fill(body, excerpt(open ? (original ?? content) : content, isLong && !open ? length : Infinity));
+    filled(toggle, { "aria-expanded": open }, []).textContent = open ? "Show less" : isLong ? "Show all" : "As written";
   };
-  const toggle = button("", () => showBody(reader.opened.delete(text) || reader.opened.add(text)), "quiet open");
+  const flip = () => {
+    if (!reader.opened.delete(text)) reader.opened.add(text);
+    showBody();
+  };
+  const toggle = button("", flip, "quiet");
   showBody();
-  const [home, moved, copies] = [clusterOf(text), corrections.texts.get(text), data.copies[text]];
-  const about = html(
-    "div",
-    { class: "about hint" },
+  const [home, moved] = [clusterOf(text), corrections.texts.get(text)];
+  const copies = onlyInSetAside(text) ? state.search.found.get(text).rows : data.copies[text];
+  const namesHome = tag !== "li" || !state.theme?.path.includes(home);
+  const facts = html(
+    "span",
+    { class: "where" },
     copies > 1 && badge(`${count(copies)} rows`, "copies"),
-    html("span", {}, `${copies > 1 ? "First in row" : "Row"} ${count(data.rows[text])}`),
-    html("span", {}, `confidence ${data.confidence[text].toFixed(2)}`),
-    (tag !== "li" || !state.theme?.path.includes(home)) && themeLink(home),
+    html("span", {}, `${copies > 1 ? "First in row" : "Row"} ${count(row)}`),
+    namesHome && themeLink(home),
+    (!namesHome || tag !== "li" || byId("order").value === "doubtful") && html("span", {}, `confidence ${data.confidence[text].toFixed(2)}`),
     moved && badge(["moves to ", html("bdi", {}, nameOf(moved))], "edited"),
-    isLong && toggle,
-    button("Move…", () => askToMove(text), "quiet move"),
   );
+  const hasMore = isLong || (original && original !== content);
+  const about = html("div", { class: "about hint" }, facts, hasMore && toggle, button("Move…", () => askToMove(text), "quiet move"));
   return html(tag, { "data-text": text }, body, about);
 }
 
@@ -86,7 +95,7 @@ function showTexts() {
 
 function showReader() {
   const { theme, search: found, text } = state;
-  const back = button("↑ Themes", () => focusTree() ?? byId("overview").scrollIntoView(), "quiet back");
+  const back = button("↑ Themes", focusTree, "quiet back");
   const above = theme?.path.slice(0, -1).map((one) => [themeLink(one), " › "]);
   fill(byId("trail"), back, theme && [html("a", { href: "#reader", "data-theme": "all" }, "All themes"), " › ", above.flat()]);
   fill(byId("chosen"), theme ? [named(theme), badgesOf(theme)] : "All themes");
@@ -107,7 +116,10 @@ function listAnew() {
   Object.assign(reader, { found: textsInOrder(), shown: FIRST_TEXTS });
 }
 
-byId("order").onchange = () => showTexts(listAnew());
+byId("order").onchange = () => {
+  listAnew();
+  showTexts();
+};
 byId("more").onclick = () => {
   const next = reader.shown;
   reader.shown += MORE_TEXTS;

@@ -21,16 +21,28 @@ function search(query) {
   const terms = parts.map(([word, phrase]) => (phrase ?? word).replace(/\s+/g, " ")).filter((term) => term.trim());
   if (!terms.length) return null;
   plainTexts ??= texts.map(plain);
-  const found = plainTexts.map((text) => terms.every((term) => text.includes(term)));
-  const rows = themes.map(() => 0);
-  found.forEach((has, text) => has && homeOf(text).path.forEach((theme) => (rows[theme.id] += data.copies[text])));
-  return { query: query.trim(), terms, found, rows, total: sum(roots.map((theme) => rows[theme.id])) };
+  const hasAll = (searched) => terms.every((term) => searched.includes(term));
+  const result = { query: query.trim(), terms, found: new Map(), rows: themes.map(() => 0), total: 0, setAside: 0 };
+  writings.forEach((ways, text) => {
+    const inText = hasAll(plainTexts[text]);
+    const matching = inText ? ways : ways.filter((way) => way.content && hasAll((way.plain ??= plain(way.content))));
+    if (!matching.length) return;
+    const rows = sum(matching.map(({ copies }) => copies));
+    result.found.set(text, { inText, rows, first: matching[0] });
+    for (const theme of homeOf(text).path) result.rows[theme.id] += rows;
+    result.total += rows;
+    if (!inText) result.setAside += rows;
+  });
+  return result;
 }
 
+/** The first row with a text, or the first such that the search found. */
+const writtenOf = (text) => state.search?.found.get(text)?.first ?? writings[text][0];
+const onlyInSetAside = (text) => state.search?.found.get(text)?.inText === false;
 const searchIsPartial = data.held < data.total || data.cut !== null;
 const rowsOf = (theme) => state.search?.rows[theme.id] ?? theme.size;
 const matchCount = (rows) => `${searchIsPartial ? "≥" : ""}${count(rows)}`;
-const isShown = (text) => (!state.search || state.search.found[text]) && (!state.theme || homeOf(text).path.includes(state.theme));
+const isShown = (text) => (!state.search || state.search.found.has(text)) && (!state.theme || homeOf(text).path.includes(state.theme));
 
 /** Where the search's terms are in a text, in order. A character's plain form may be longer or shorter than it. */
 function matchesIn(text) {
@@ -58,7 +70,8 @@ function excerpt(text, length) {
   const spans = matchesIn(text);
   const late = text.length > length && spans[0]?.[1] > length * 0.7;
   let at = late ? Math.max(0, spans[0][0] - Math.round(length / 4)) : 0;
-  const end = Math.min(text.length, at + length);
+  const wordEnd = text.indexOf(" ", at + length) - at;
+  const end = Math.min(text.length, at + (wordEnd > 0 && wordEnd < length + 15 ? wordEnd : length));
   const parts = [at ? "…" : ""];
   for (const [from, to] of spans.filter(([from]) => from < end)) {
     if (to <= at) continue;

@@ -11,6 +11,12 @@ function openDownTo(level) {
   tree.open = new Set(levels[level].flatMap((theme) => theme.path.slice(0, -1)));
 }
 
+/** A handful of clusters would make a thin overview, so they start with their parts open. */
+function startingLevel() {
+  const thin = !state.search && clusters.length <= 5 && levels[data.main + 1]?.length <= 16;
+  return thin ? data.main + 1 : glanceLevel(rowsOf);
+}
+
 function listed(siblings) {
   return state.search ? siblings.filter(rowsOf).sort((a, b) => rowsOf(b) - rowsOf(a)) : siblings;
 }
@@ -53,16 +59,17 @@ function treeLine(theme, largest) {
 function showLegend() {
   const heading = (kind, text) => html("span", { class: kind, title: text }, text);
   const figures = state.search
-    ? [heading("size figure", "Matches"), heading("share figure", "Of theme")]
+    ? [heading("size figure", "Matches"), heading("share figure", "Share")]
     : [overTime && heading("trend", "Trend"), numeric[0] && heading("mean figure", numeric[0].column), heading("size figure", "Rows"), heading("share figure", "Share")];
   fill(byId("legend"), html("span", { class: "title" }), figures);
 }
 
 function showMatches() {
-  const { query, total } = state.search ?? {};
+  const { query, total, setAside } = state.search ?? {};
   const quoted = ["“", html("bdi", {}, query), "”"];
   const rows = `${searchIsPartial ? "At least " : ""}${counted(total ?? 0, "row")}`;
   const some = [html("b", {}, rows), " with ", quoted, `, in ${counted(clusters.filter(rowsOf).length, "cluster")}.`];
+  if (setAside) some.push(` In ${setAside === total ? "all" : count(setAside)} it is only in a part that cleaning set aside, such as a signature.`);
   const none = [`No row ${searchIsPartial ? "in this page " : ""}has `, quoted, "."];
   fill(byId("matches"), state.search && (total ? some : none));
 }
@@ -130,7 +137,7 @@ byId("all-themes").onclick = () => {
 
 views.push((changes) => {
   if ("search" in changes) {
-    openDownTo(glanceLevel(rowsOf));
+    openDownTo(startingLevel());
     showLegend();
     showMatches();
   }
