@@ -59,6 +59,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         device: "auto", "cpu" or "cuda".
         cache: Whether to keep the texts' vectors in the user's cache folder.
         clean: Whether to set aside markup, quoted replies, signatures, recurring footers, links and ids.
+        namer: The address of an OpenAI-compatible server. It is sent a few texts of each theme, and names them.
+        namer_model: That server's model, if it has several.
+        namer_timeout: The seconds to wait for each of its replies.
 
     Attributes:
         labels_: Each row's cluster. Clusters are numbered from 0, the largest.
@@ -91,6 +94,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         device: Device = "auto",
         cache: bool = True,
         clean: bool = True,
+        namer: str | None = None,
+        namer_model: str | None = None,
+        namer_timeout: float = 60,
     ) -> None:
         self.n_clusters = n_clusters
         self.levels = levels
@@ -103,6 +109,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         self.device = device
         self.cache = cache
         self.clean = clean
+        self.namer = namer
+        self.namer_model = namer_model
+        self.namer_timeout = namer_timeout
 
     def fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
         """Find the clusters of the texts `X`. `y` is ignored."""

@@ -50,6 +50,10 @@ class Options(Settings):
     xlsx: bool = False
     """Whether to write a workbook too."""
     clean: bool = True
+    namer: str | None = None
+    """The address of an OpenAI-compatible server, which is sent some of the texts and names the themes."""
+    namer_model: str | None = None
+    namer_timeout: float = Field(default=60, gt=0)
 
     @model_validator(mode="before")
     @classmethod
@@ -67,6 +71,12 @@ class Options(Settings):
             raise TextkinError(
                 f"Numbers of clusters were given for more than {self.levels} levels. Leave out `levels`."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _namer_given(self) -> Self:
+        if self.namer_model and not self.namer:
+            raise TextkinError("A namer's model was given, but no namer. Give its server's address too.")
         return self
 
 

@@ -54,6 +54,9 @@ def parser() -> argparse.ArgumentParser:
     one.add_argument("--seed", default=0, metavar="N", help="the seed of every random step (default 0)")
     one.add_argument("--min-confidence", default=0, metavar="X", help="leave texts below it, from 0 to 1, unassigned")
     one.add_argument("--stop-words", type=Path, metavar="FILE", help="more words to keep out of names and keywords")
+    one.add_argument("--namer", metavar="URL", help="send a few texts of each theme to this chat server, for names")
+    one.add_argument("--namer-model", metavar="NAME", help="that server's model; its key is TEXTKIN_NAMER_KEY")
+    one.add_argument("--namer-timeout", default=60, metavar="S", help="the seconds to wait for a reply (default 60)")
     one.add_argument("--no-clean", action="store_true", help="keep markup, quoted replies, footers and ids")
     one.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting of the method")
     _shared_options(one)
@@ -137,6 +140,7 @@ def cluster(given: argparse.Namespace) -> None:
 
     values = {name: getattr(given, name) for name in ("encoder", "levels", "seed", "min_confidence", "device")}
     values |= {"n_clusters": given.clusters, "method": given.method.lower(), "cache": not given.no_cache}
+    values |= {name: getattr(given, name) for name in ("namer", "namer_model", "namer_timeout")}
     values |= {"clean": not given.no_clean, "xlsx": _wants_workbook(given)}
     values["stop_words"] = read_words(given.stop_words) if given.stop_words else []
     options = Options.parse(values | {"method_settings": parse_settings(given.set)}, "the options")

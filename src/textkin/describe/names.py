@@ -1,6 +1,7 @@
 """Choosing among candidates: a short name that covers most of a theme's texts, and that no other theme has."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, combinations, count, product
 from typing import NamedTuple
 
@@ -75,6 +76,7 @@ def distinct_names(
     return names
 
 
+@lru_cache(20_000)
 def gist(name: str) -> Gist:
     """Reduce a name to what it says, so that "Verify my identity" and "Identity verified" are the same."""
     words = split_words(name.casefold())

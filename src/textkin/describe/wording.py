@@ -36,17 +36,14 @@ def word_themes(
     meanings: Meanings | None,
     mixed: list[list[bool]],
 ) -> list[list[Wording]]:
-    """Find every theme's keywords, and a name for each that has none. `paths` has each text's theme at every level.
-
-    The clusters choose first, then the levels above them, and then those below.
-    """
+    """Find every theme's keywords, and a name for each that has none. `paths` has each text's theme at every level."""
     finest = [np.flatnonzero(paths[:, -1] == number) for number in range(len(themes.names[-1]))]
-    sample, main, names = Sample.of(texts, finest, excluded), themes.tree.main, list(map(list, themes.names))
+    sample, names = Sample.of(texts, finest, excluded), list(map(list, themes.names))
     silent = np.array([is_non_answer(texts.distinct[place]) for place in sample.places.tolist()], bool)
     subjects = Subjects(sample, meanings, excluded) if meanings else None
     taken = {gist(name) for level in names for name in level if name}
     naming = _Naming(themes, paths, sample, silent, Candidates(sample), subjects, names, taken)
-    found = {level: naming.word(level, mixed[level]) for level in [*range(main, -1, -1), *range(main + 1, len(names))]}
+    found = {level: naming.word(level, named, mixed[level]) for level, named in naming_order(themes)}
     return [found[level] for level in themes.levels]
 
 
@@ -64,10 +61,10 @@ class _Naming:
     """Those given so far."""
     taken: set[Gist]
 
-    def word(self, level: int, mixed: list[bool]) -> list[Wording]:
+    def word(self, level: int, named: int, mixed: list[bool]) -> list[Wording]:
         sample, subjects, names, below = self.sample, self.subjects, self.names[level], level > self.themes.tree.main
         labels, count = self.paths[sample.places, level], len(names)
-        self._share_names(level, level - 1 if below else min(level + 1, self.themes.tree.main))
+        self._share_names(level, named)
         sizes, silences = (np.bincount(labels, sample.weights * some, count) for some in (1, self.silent))
         non_answers = (silences > NON_ANSWER_SHARE * sizes).tolist()
         judge = Judge(subjects.meanings, self.paths[subjects.meanings.places, level], count) if subjects else None
@@ -99,6 +96,13 @@ class _Naming:
         """Let a parent and its only child, which have the same texts, share a name."""
         for theme, other in twins(self.themes, level, named).items():
             self.names[level][theme] = self.names[level][theme] or self.names[named][other]
+
+
+def naming_order(themes: Themes) -> list[tuple[int, int]]:
+    """List the clusters' level, those above it and those below, each with its neighbour that comes earlier."""
+    main = themes.tree.main
+    above, below = reversed(range(main)), range(main + 1, len(themes.names))
+    return [(main, main), *((level, level + 1) for level in above), *((level, level - 1) for level in below)]
 
 
 def twins(themes: Themes, level: int, other: int) -> dict[int, int]:

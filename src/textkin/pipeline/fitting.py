@@ -9,6 +9,8 @@ import numpy as np
 from textkin.clustering.kin import DOMINANT_COPIES, DOMINANT_SHARE
 from textkin.clustering.predictor import Assignment, Tree
 from textkin.corpus.store import Corpus
+from textkin.describe.chat import Chat
+from textkin.describe.namer import with_asked_names
 from textkin.describe.result import Provenance, Result, describe_result, with_notes_on_words
 from textkin.encoders.choice import AUTO, MULTILINGUAL_ENCODER, EncoderIdentity, language_warning
 from textkin.encoders.lazy import LazyVectors
@@ -60,11 +62,14 @@ class Job:
     remarks: Remarks
     embedded: LazyVectors
     """The encoder's vectors; of no width if there is no encoder."""
+    chat: Chat | None = None
+    """The namer, if the user gave one."""
     evidence: State | None = None
 
     @classmethod
     def prepare(cls, texts: Texts, options: Options, notes: Sequence[str], encoder: Encoder | None = None) -> Self:
         """Clean the texts, set up the method and, unless one is given, choose the encoder. Nothing is embedded yet."""
+        chat = Chat(options.namer, options.namer_model, options.namer_timeout) if options.namer else None
         remarks, most = Remarks([*notes]), max([options.n_clusters or 0, *options.other_counts])
         if options.clean and options.method_settings.get("clean", True):
             texts = _cleaned(texts, most, remarks)
@@ -83,9 +88,8 @@ class Job:
                 _remark_on_encoder(encoder, bool(wanted and wanted.encoder == AUTO), texts, remarks)
         run = Run(options.n_clusters or 0, options.seed, options.device)
         run.other_counts, run.most_levels = options.other_counts, options.levels
-        return cls(
-            texts, options, method, run, remarks, LazyVectors(encoder, texts.distinct, options.cache, keeps=True)
-        )
+        embedded = LazyVectors(encoder, texts.distinct, options.cache, keeps=True)
+        return cls(texts, options, method, run, remarks, embedded, chat)
 
     @property
     def vectors(self) -> Rows:
@@ -125,7 +129,8 @@ class Job:
 
         settings = self.method.model_dump(mode="json")
         provenance = Provenance(options=options, settings=settings, evidence=evidence, **vars(remarks))
-        return with_notes_on_words(describe_result(model, texts, found, provenance, points_of, self.embedded))
+        result = with_notes_on_words(describe_result(model, texts, found, provenance, points_of, self.embedded))
+        return with_asked_names(result, self.chat) if self.chat else result
 
     def _remark_on_fit(self, clustering: Clustering, model: Model, evidence: State | None) -> None:
         notes, warnings, name, wanted = self.remarks.notes, self.remarks.warnings, model.method, self.run.n_clusters
