@@ -19,4 +19,4 @@ def made_up_result(leaves, paths=None, main=0):
     texts = Texts([f"text {row}" for row in range(len(leaves))], np.arange(len(leaves)), np.ones(len(leaves), int))
     provenance = Provenance(options=Options(), settings={}, evidence=None, notes=[], warnings=[])
     nothing = Description([], np.empty(0, int), np.empty((0, 2)))
-    return Result(model, texts, Assignment(leaves, np.ones(len(leaves))), provenance, nothing)
+    return Result(model, texts, Assignment.without_novelty(leaves, np.ones(len(leaves))), provenance, nothing)

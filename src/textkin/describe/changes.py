@@ -1,5 +1,6 @@
 """Which clusters grew, shrank or appeared between one file and the next."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,6 +30,15 @@ def changes_between(before: Themes, after: Themes) -> list[dict[str, Any]]:
         shares = {"before": float(was / max(1, then.sum())), "after": float(now[number] / max(1, now.sum()))}
         changes.append({"cluster": number, **shares, "verdict": verdict})
     return changes
+
+
+def carried_over(changes: list[dict[str, Any]], before: Themes, after: Themes) -> list[dict[str, Any]]:
+    """Give changes the numbers and shares that their clusters have after an edit. A merged or split one loses its."""
+    pairs = set(zip(before.tree.clusters.tolist(), after.tree.clusters.tolist(), strict=False))
+    olds, news = Counter(old for old, _ in pairs), Counter(new for _, new in pairs)
+    now, sizes = {old: new for old, new in pairs if olds[old] == news[new] == 1}, after.sizes(after.tree.main)
+    kept = ((change, now[change["cluster"]]) for change in changes if change["cluster"] in now)
+    return [change | {"cluster": number, "after": sizes[number] / max(1, sum(sizes))} for change, number in kept]
 
 
 def notes_on_changes(changes: list[dict[str, Any]], themes: Themes) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from textkin.clustering.predictor import Assignment
+from textkin.describe.changes import carried_over
 from textkin.describe.result import Provenance, Result, describe_result
 from textkin.model.answers import Answer, answer_key, answer_keys, overruled, vector_digests
 from textkin.model.model import Model
@@ -52,7 +53,10 @@ class Sorting:
         placed = found.leaves != BLANK
         sizes = np.bincount(found.leaves[placed], self.texts.copies[placed], len(themes.tree.paths)).astype(int)
         model = replace(self.model, themes=replace(themes, leaf_sizes=sizes), answers=self.model.answers | keyed)
-        return replace(self, model=model, found=found)
+        changes = self.provenance.changes and carried_over(self.provenance.changes, self.model.themes, model.themes)
+        return replace(
+            self, model=model, found=found, provenance=self.provenance.model_copy(update={"changes": changes})
+        )
 
     def assigned_afresh(self, places: np.ndarray) -> Assignment:
         """Ask the model again about some texts, if it can answer without their vectors. Returns all texts' leaves."""

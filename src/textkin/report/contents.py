@@ -51,7 +51,7 @@ def page_contents(result: Result, facts: Mapping[str, Any]) -> dict[str, Any]:
     outline, (listed, listing) = Outline.of(tree), list_texts(result)
     finest = result.model.labels(result.found, len(outline.places) - 1)
     themes = _themes(result, outline, listed)
-    for change in facts.get("changes") or ():
+    for change in facts["changes"] or ():
         themes[outline.places[tree.main][change["cluster"]]]["change"] = change
     x, y = description.plane.round(4).T.tolist()
     return {

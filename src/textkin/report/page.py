@@ -22,7 +22,7 @@ def render_report(result: Result, facts: Mapping[str, Any]) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters |= {"count": "{:,}".format, "percent": "{:.1%}".format, "score": "{:.1f}".format}
     return environment.get_template("report.html").render(
-        {"changes": None, **facts},
+        facts,
         version=textkin.__version__,
         data=page_contents(result, facts),
         style=(FOLDER / "report.css").read_text(encoding="utf-8"),

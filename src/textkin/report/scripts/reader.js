@@ -22,8 +22,8 @@ function textsInOrder() {
   found.sort((a, b) => sign * (data.confidence[a] - data.confidence[b]));
   const examplesOf = (theme) => (order === "typical" ? theme.typical : theme.borderline);
   const examples = state.theme ? examplesOf(state.theme) : clusters.flatMap((theme) => examplesOf(theme).slice(0, 1));
-  const often = Math.max(3, 0.03 * (state.theme?.size ?? data.total));
-  const copied = order === "typical" ? found.filter((text) => data.copies[text] >= often) : [];
+  const often = Math.max(3, 0.03 * state.theme?.size);
+  const copied = order === "typical" && state.theme ? found.filter((text) => data.copies[text] >= often) : [];
   const ordered = [...new Set([...copied.sort((a, b) => data.copies[b] - data.copies[a]), ...examples.filter(isShown), ...found])];
   return state.search?.setAside ? ordered.sort((a, b) => onlyInSetAside(a) - onlyInSetAside(b)) : ordered;
 }
