@@ -55,8 +55,10 @@ class Survey:
         recurring = (counts >= self.fewest) & (counts >= SMALLEST_SHORT_SHARE * self.n_texts * is_short)
 
         # A key far rarer than a shingle at one of its ends reaches from a footer into the message.
+        # One that ends in a capital need not be much rarer, as many messages open with the same word.
         peak = self.token_maximum(counts, is_run)
-        straddles = np.maximum(peak[keys.first], peak[keys.last - 1]) > FAR_COMMONER * counts
+        factor = np.where(is_run & (self.tokens.shape[keys.last - 1] == UPPER), 2, FAR_COMMONER)
+        straddles = np.maximum(peak[keys.first], peak[keys.last - 1]) > factor * counts
         recurring &= (self.mean_by_key(straddles & (is_run | (words > SHORTEST_AT_EDGE))) < 0.5)[self.key]
 
         # A place holds names only if most of what stands there looks like a name.
