@@ -51,7 +51,7 @@ def test_cells_stay_examples_are_clean_and_the_user_is_told(export, capsys):
     assert read("out/clustered.csv")["text"].tolist() == MAILS
     for told in capsys.readouterr().out, Path("out/report.html").read_text(encoding="utf-8"):
         assert "markup from 180 rows" in told
-    for name in "clusters.csv", "report.html", "model/model.json":
+    for name in "clusters.csv", "levels.csv", "model/model.json":
         assert "privileged" not in Path("out", name).read_text(encoding="utf-8")
 
 
