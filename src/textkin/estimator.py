@@ -20,14 +20,19 @@ from textkin.describe.result import Provenance, Result
 from textkin.encoders.own import OwnEncoder
 from textkin.errors import TextkinError
 from textkin.files.destination import replacing, staged
+from textkin.guidance.categories import read_categories
 from textkin.guidance.claims import Edits
+from textkin.guidance.reviewing import choose_for_review
 from textkin.guidance.sorting import Sorting
+from textkin.guidance.splitting import split
+from textkin.guidance.teaching import teach
 from textkin.model.model import Model
 from textkin.model.saving import read_model, write_model
 from textkin.model.themes import Names
 from textkin.options import Device, Options
-from textkin.outputs.history import recalled
+from textkin.outputs.history import MOST_UNDONE, recalled
 from textkin.outputs.reopening import read_names
+from textkin.outputs.sheets import Sheet, review_table
 from textkin.outputs.source import Source
 from textkin.outputs.summary import summarise
 from textkin.outputs.tables import assignment_table, cluster_table, level_table, model_table
@@ -59,6 +64,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         device: "auto", "cpu" or "cuda".
         cache: Whether to keep the texts' vectors in the user's cache folder.
         clean: Whether to set aside markup, quoted replies, signatures, recurring footers, links and ids.
+        themes: Your own categories: a list of names, a mapping from names to examples, or a table or file with the
+            columns `name` and `text`. If `n_clusters` is not their number, further themes are found.
         namer: The address of an OpenAI-compatible server. It is sent a few texts of each theme, and names them.
         namer_model: That server's model, if it has several.
         namer_timeout: The seconds to wait for each of its replies.
@@ -79,6 +86,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     _result: Result | None = None
     _rows: Assignment | None = None
     """Each fitted row's leaf and confidence, which outlast the texts in a pickle."""
+    _history: tuple[Result | Model, ...] = ()
+    """What the latest changes replaced."""
 
     def __init__(
         self,
@@ -94,6 +103,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         device: Device = "auto",
         cache: bool = True,
         clean: bool = True,
+        themes: Any = None,
         namer: str | None = None,
         namer_model: str | None = None,
         namer_timeout: float = 60,
@@ -109,6 +119,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         self.device = device
         self.cache = cache
         self.clean = clean
+        self.themes = themes
         self.namer = namer
         self.namer_model = namer_model
         self.namer_timeout = namer_timeout
@@ -116,7 +127,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
         """Find the clusters of the texts `X`. `y` is ignored."""
         own = None if isinstance(self.encoder, str | PathLike) else OwnEncoder.of(self.encoder)
-        self._adopt(cluster(Texts.of(X, vectors), self._options(), encoder=own))
+        categories = None if self.themes is None else read_categories(self.themes)
+        self._change(cluster(Texts.of(X, vectors), self._options(), encoder=own, categories=categories), history=())
         for warning in self._fitted_here().provenance.warnings:
             log.warning(warning)
         return self
@@ -130,7 +142,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         if not hasattr(self, "model_"):
             return self.fit(X, vectors=vectors)
         provenance = Provenance(options=self._options(), settings={}, evidence=None, notes=[], warnings=[])
-        self._adopt(update(self.model_, Texts.of(X, vectors), provenance))
+        self._change(update(self.model_, Texts.of(X, vectors), provenance), history=())
         self.changes_ = pd.DataFrame(self._fitted_here().provenance.changes)
         return self
 
@@ -152,10 +164,38 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         """
         check_is_fitted(self, "model_")
         edited = dict(names) if isinstance(names, Mapping) else read_names(Path(names), self.model_.themes)[0]
-        self._adopt_model(self.model_.renamed(edited))
         if self._result:
-            self._adopt(rename(Sorting.of(self._result), Edits(edited)).described())
-        return self
+            return self._change(rename(Sorting.of(self._result), Edits(edited)).described())
+        return self._change(self.model_.renamed(edited))
+
+    def review(self, n: int | None = None, *, level: int | None = None) -> pd.DataFrame:
+        """Tabulate the `n` rows whose answers would teach the most, with an empty column `answer` for `teach`.
+
+        Its `row` counts from 1, and its index from 0. `level` counts from 1, and is by default that of the clusters.
+        """
+        sorting = Sorting.of(self._fitted_here())
+        index = self.model_.themes.level_index(level)
+        table = review_table(sorting, choose_for_review(sorting, index, n), index, sorting.texts)
+        return table.set_axis(table["row"].to_numpy() - 1)
+
+    def teach(self, answers: pd.DataFrame | Mapping[str, str] | str | Path, *, level: int | None = None) -> Self:
+        """Learn from a table or file like that of `review`, or from a mapping of fitted texts to their answers.
+
+        An answer is a theme's name, a new name, or "junk". `notes_` then ends with what moved.
+        """
+        sorting = Sorting.of(self._fitted_here())
+        edits, notes = Sheet.given(answers, level).edits(sorting, sorting.texts.places)
+        return self._change(teach(sorting.noting(*notes), edits).described())
+
+    def split(self, cluster: int | tuple[int, int], n_clusters: int | None = None) -> Self:
+        """Divide a cluster, or a theme given as (level, number), and leave the others as they are."""
+        return self._change(split(Sorting.of(self._fitted_here()), cluster, n_clusters).described())
+
+    def undo(self) -> Self:
+        """Take back the last `rename`, `teach` or `split`."""
+        if not self._history:
+            raise TextkinError("There is no change to take back.")
+        return self._change(self._history[-1], self._history[:-1])
 
     def write_report(
         self,
@@ -204,7 +244,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         """Leave the texts out of a pickle or a copy, along with the examples and keywords drawn from them."""
         state = dict(super().__getstate__())
-        return state | self._model_tables() | {"_result": None} if "model_" in state else state
+        return state | self._model_tables() | {"_result": None, "_history": ()} if "model_" in state else state
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -213,6 +253,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     def _options(self) -> Options:
         values = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
+        values.pop("themes", None)
         seed = values.pop("random_state", None)
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = check_random_state(seed).randint(2**31)
@@ -222,8 +263,17 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     def _fitted_here(self) -> Result:
         check_is_fitted(self, "model_")
         if self._result is None:
-            raise TextkinError("A loaded or unpickled model has no texts to report on. Fit one.")
+            raise TextkinError("A loaded or unpickled model has no texts. Fit one, or give it some with `partial_fit`.")
         return self._result
+
+    def _change(self, new: Result | Model, history: tuple[Result | Model, ...] | None = None) -> Self:
+        """Adopt a result, or a model alone. Unless another `history` is given, what it replaces can be restored."""
+        self._history = (*self._history, self._result or self.model_)[-MOST_UNDONE:] if history is None else history
+        if isinstance(new, Result):
+            self._adopt(new)
+        else:
+            self._adopt_model(new)
+        return self
 
     def _adopt(self, result: Result) -> None:
         self._result, self._rows = result, recalled(result.found, result.texts.places)
@@ -235,7 +285,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
     def _adopt_model(self, model: Model) -> None:
         self.model_, self.cluster_names_ = model, model.themes.cluster_names
-        self.n_clusters_ = len(self.cluster_names_)
+        self.n_clusters_ = len(model.themes.numbers(model.themes.tree.main))
         self.clusters_, self.levels_ = itemgetter("clusters_", "levels_")(self._model_tables())
         if self._rows:
             self.labels_, self.confidence_ = model.labels(self._rows), self._rows.confidence

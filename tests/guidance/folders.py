@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from textkin.cli import main
+from textkin.files.spreadsheet import unescape
 
 
 def run(command, status=0):
@@ -32,7 +33,7 @@ def agreed(more="", predicts=True):
         counted = rows[rows[column] != ""].value_counts([column, f"{column}_name"]).to_dict()
         listed = {(line.cluster, line.cluster_name): int(line.size) for line in themes.itertuples()}
         assert counted == {theme: size for theme, size in listed.items() if size}
-    assert [record["names"][int(n)] for n in clusters["cluster"]] == clusters["cluster_name"].tolist()
+    assert [record["names"][int(n)] for n in clusters["cluster"]] == list(map(unescape, clusters["cluster_name"]))
     assert [str(record["sizes"][int(n)]) for n in clusters["cluster"]] == clusters["size"].tolist()
     if predicts:
         rows[["text"]].assign(filler=1).to_csv("again.csv", index=False)

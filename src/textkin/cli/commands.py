@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import textkin
+from textkin.cli import teaching
 from textkin.cli.parsing import Parser
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def parser() -> argparse.ArgumentParser:
         help="how many clusters, or auto (the default); 8,40 fixes two levels",
     )
     one.add_argument("--levels", default=4, metavar="N", help="the most levels of themes, from 1 to 4 (the default)")
+    one.add_argument("--themes", type=Path, metavar="FILE", help="your own categories: a table of name and text")
     _describing_options(one)
     one.add_argument("--method", default="kin", help="kin (the default), or cgfn, hapl, kmeans and any other method")
     one.add_argument(
@@ -83,6 +85,7 @@ def parser() -> argparse.ArgumentParser:
     one.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     one.add_argument("-q", "--quiet", action="store_true", help="print only warnings and errors")
 
+    teaching.add_commands(command, ENCODING_HELP)
     command(cache).add_argument("--clear", action="store_true", help="delete all vectors and converted encoders")
     command(workflow).add_argument("arguments", nargs=argparse.REMAINDER, metavar="-- ARGS", help="Snakemake's own")
     return top
@@ -146,7 +149,14 @@ def cluster(given: argparse.Namespace) -> None:
     options = Options.parse(values | {"method_settings": parse_settings(given.set)}, "the options")
     with showing_progress(given.quiet):
         record = cluster_file(
-            given.file, given.output, options, _columns(given), given.vectors, given.overwrite, given.encoding
+            given.file,
+            given.output,
+            options,
+            _columns(given),
+            given.vectors,
+            given.overwrite,
+            given.encoding,
+            given.themes,
         )
     summarise(record, _where_to_look(given.output), given.quiet)
 
@@ -188,13 +198,10 @@ def update(given: argparse.Namespace) -> None:
 
 
 def rename(given: argparse.Namespace) -> None:
-    """Apply the names edited in clusters.csv or levels.csv to the model and results; equal names merge."""
-    from textkin.cli.terminal import showing_progress, summarise
+    """Apply what was edited in clusters.csv, levels.csv or clustered.csv to the results; equal names merge."""
     from textkin.pipeline.renaming import rename_folder
 
-    with showing_progress(given.quiet):
-        record = rename_folder(given.folder, given.names, given.encoding)
-    summarise({**record, "warnings": (), "evidence": None}, f"Updated {given.folder}.", given.quiet)
+    teaching.revise(given, lambda: rename_folder(given.folder, given.names, given.encoding))
 
 
 def cache(given: argparse.Namespace) -> None:

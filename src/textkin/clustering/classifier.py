@@ -24,6 +24,7 @@ class Classifier:
     """width×K: ridge regression of each cluster's members on the points."""
     word_counts: sp.csr_array
     """words×K: how many of a cluster's texts have a word, for naive Bayes."""
+    bias: np.ndarray | float = 0
 
     @classmethod
     def undecided(cls, texts: Representation) -> Self:
@@ -32,7 +33,7 @@ class Classifier:
 
     def scores(self, texts: Representation) -> np.ndarray:
         """Score N texts for K clusters. A member scores about 1 more for its own than for an unrelated one."""
-        scores = texts.points @ self.weights
+        scores = texts.points @ self.weights + self.bias
         if self.word_counts.nnz:
             scores += texts.words @ self.word_votes
         return scores
@@ -42,11 +43,11 @@ class Classifier:
         return Classifier(self.weights[:, clusters], self.word_counts[:, clusters])
 
     def state(self) -> State:
-        return {"weights": self.weights, "word_counts": sparse_arrays(self.word_counts)}
+        return {"weights": self.weights, "word_counts": sparse_arrays(self.word_counts), "bias": self.bias}
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        return cls(state["weights"], sparse_matrix(state["word_counts"]))
+        return cls(state["weights"], sparse_matrix(state["word_counts"]), state.get("bias", 0))
 
     @cached_property
     def smoothed_counts(self) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from textkin.clustering.classifier import Classifier
+from textkin.clustering.lesson import Lesson
 from textkin.clustering.prototypes import Prototypes
 from textkin.clustering.space import Representation, Space
 from textkin.encoders.cache import text_key
@@ -99,7 +100,7 @@ class Predictor:
     """A tree of linear classifiers, which sends a text to a leaf. The answer depends on no other text."""
 
     space: Space
-    steps: list[Step]
+    steps: Sequence[Step | Lesson]
     pinned: dict[str, int] = field(default_factory=dict)
     """The leaves of texts, by digest, that fill a cluster which would be empty: the texts were too alike."""
     prototypes: Prototypes | None = None
@@ -114,7 +115,10 @@ class Predictor:
             words = (split_words(text) if len(self.space.vocabulary) else [] for text in texts[rows])
             placed = self.space.transform(block, words, float)
             for step in self.steps:
-                step.apply(placed, Assignment(*(part[rows] for part in found)))
+                if isinstance(step, Lesson):
+                    step.move(placed.points, found.leaves[rows], found.confidence[rows])
+                else:
+                    step.apply(placed, Assignment(*(part[rows] for part in found)))
             if self.prototypes:
                 found.novelty[rows] = self.prototypes.novelty(self.prototypes.cosine(placed.points))
             for row, key in enumerate(map(pin_key, texts[rows], block) if self.pinned else (), rows.start):
@@ -128,8 +132,9 @@ class Predictor:
 
     @classmethod
     def restore(cls, state: State) -> Self:
+        steps = [Lesson.restore(step) if "entries" in step else Step.restore(step) for step in state["steps"]]
         prototypes = Prototypes(**state["prototypes"]) if state.get("prototypes") else None
-        return cls(Space.restore(state["space"]), list(map(Step.restore, state["steps"])), state["pinned"], prototypes)
+        return cls(Space.restore(state["space"]), steps, state["pinned"], prototypes)
 
 
 def pin_key(text: str, vector: np.ndarray) -> str:

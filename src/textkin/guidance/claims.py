@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -123,7 +124,10 @@ class _Placement:
         parents = Counter(self._parent(level, claim.place) for claim in claims)
         parent = max(parents, key=lambda number: (number != BLANK, parents[number]))
         name = Counter(" ".join(str(claim.theme).split()) for claim in claims).most_common(1)[0][0]
-        self.themes = self.themes.with_theme(level, max(parent, 0), name)
+        grown = self.themes.with_theme(
+            level, parent if parent != BLANK or not level else self.themes.numbers(level - 1)[0], name
+        )
+        self.themes = replace(grown, given=sorted({*grown.given, theme_key(name)}))
         return len(self.themes.names[level]) - 1
 
     def _move(self, level: int, number: int, claims: list[Claim]) -> None:

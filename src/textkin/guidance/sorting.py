@@ -8,7 +8,7 @@ import numpy as np
 
 from textkin.clustering.predictor import Assignment
 from textkin.describe.changes import carried_over
-from textkin.describe.result import Provenance, Result, describe_result
+from textkin.describe.result import Points, Provenance, Result, describe_result
 from textkin.model.answers import Answer, answer_key, answer_keys, overruled, vector_digests
 from textkin.model.model import Model
 from textkin.model.themes import Themes
@@ -25,6 +25,8 @@ class Sorting:
     provenance: Provenance
     vector_digests: list[str]
     """Those of the user's own vectors, which are known even where the vectors are not at hand."""
+    points_of: Points | None = None
+    """A quicker way to the texts' points, where they were just computed."""
 
     @classmethod
     def of(cls, result: Result) -> "Sorting":
@@ -35,6 +37,12 @@ class Sorting:
         """The user's answers for these texts, by place."""
         keys = answer_keys(self.model.answers, self.texts.distinct, self.vector_digests)
         return {place: self.model.answers[key] for place, key in keys.items()}
+
+    @property
+    def absent_answers(self) -> dict[str, Answer]:
+        """The answers for other texts than these, by digest."""
+        present = set(answer_keys(self.model.answers, self.texts.distinct, self.vector_digests).values())
+        return {key: answer for key, answer in self.model.answers.items() if key not in present}
 
     def themes_at(self, level: int) -> np.ndarray:
         """Give each distinct text its theme at a level, however doubtful, or −1 if it is set aside."""
@@ -74,7 +82,7 @@ class Sorting:
         return self.changed(self.model.themes, {}, self.assigned_afresh(new))
 
     def described(self) -> Result:
-        return describe_result(self.model, self.texts, self.found, self.provenance)
+        return describe_result(self.model, self.texts, self.found, self.provenance, self.points_of)
 
     def noting(self, *notes: str) -> Self:
         return replace(self, provenance=self.provenance.model_copy(update={"notes": [*self.provenance.notes, *notes]}))

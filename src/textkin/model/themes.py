@@ -76,11 +76,15 @@ class Themes:
         parents[self.tree.paths[:, level]] = self.tree.paths[:, level - 1] if level else -1
         return parents.tolist()
 
+    def level_index(self, level: int | None) -> int:
+        """Turn a level counted from 1, or None for that of the clusters, into an index of `names`."""
+        if level is not None and level - 1 not in self.levels:
+            raise TextkinError(f"There is no level {level}. They run from 1 to {len(self.levels)}.")
+        return self.tree.main if level is None else level - 1
+
     def locate(self, key: int | tuple[int, int]) -> tuple[int, int]:
         """Turn a cluster's number, or a level counted from 1 and a number, into indices of `names`."""
-        level, number = (key[0] - 1, key[1]) if isinstance(key, tuple) else (self.tree.main, key)
-        if level not in self.levels:
-            raise TextkinError(f"There is no level {level + 1}. They run from 1 to {len(self.levels)}.")
+        level, number = (self.level_index(key[0]), key[1]) if isinstance(key, tuple) else (self.tree.main, key)
         if number not in range(count := len(self.names[level])):
             raise TextkinError(f"There is no {self.title(level, number)}. They run from 0 to {count - 1}.")
         if not len(self.leaves(level, number)):
@@ -118,11 +122,16 @@ class Themes:
         return replace(self, tree=self.tree._replace(paths=paths), leaf_sizes=sizes)
 
     def with_theme(self, level: int, parent: int, name: str = "") -> Self:
-        """Add a theme with the next number, and one of the same name at each level below. Its leaf is the last."""
+        """Add a theme with the next number, and one at each level below. Its leaf is the last.
+
+        Those below share its name, unless clusters are among them, whose names must differ from all other clusters'.
+        """
         above = self.tree.paths[self.leaves(level - 1, parent)[0] if level else 0, :level]
         paths = np.vstack([self.tree.paths, [*above, *map(len, self.names[level:])]])
-        names = self.names[:level] + [[*own, name] for own in self.names[level:]]
-        return replace(self.with_paths(paths), names=names, given=sorted({*self.given, theme_key(name)} - {""}))
+        names = self.names[:level] + [
+            [*own, name * (not below or level >= self.tree.main)] for below, own in enumerate(self.names[level:])
+        ]
+        return replace(self.with_paths(paths), names=names)
 
     def moved(self, level: int, number: int, parent: int) -> Self:
         """Put a theme, with all that is below it, under another parent."""

@@ -35,3 +35,11 @@ def with_own_columns(table: pd.DataFrame, own: OwnColumns, themes: Themes) -> pd
     lines = list(zip(table.get("level", [themes.tree.main + 1] * len(table)), table["cluster"], strict=True))
     columns = {name: cells_by_theme(cells, themes) for name, cells in without(own, table.columns).items()}
     return table.join(pd.DataFrame({name: map(cells.get, lines) for name, cells in columns.items()}, table.index))
+
+
+def restored(now: OwnColumns, earlier: OwnColumns, themes: Themes) -> OwnColumns:
+    """Take the earlier cells, which no merge has joined, for the columns that the user has not changed since."""
+    unchanged = [
+        name for name in earlier if cells_by_theme(earlier[name], themes) == cells_by_theme(now.get(name, []), themes)
+    ]
+    return now | {name: earlier[name] for name in unchanged if name in now}

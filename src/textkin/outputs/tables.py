@@ -7,7 +7,7 @@ from textkin.clustering.predictor import Assignment
 from textkin.describe.names import shortened
 from textkin.describe.result import Result
 from textkin.model.model import Model
-from textkin.model.themes import Themes
+from textkin.model.themes import REMOVED, Themes
 from textkin.outputs.source import ADDED, Source
 from textkin.text.collection import BLANK, Texts
 
@@ -43,6 +43,7 @@ def model_table(themes: Themes) -> pd.DataFrame:
         for number, (name, parent, size) in enumerate(
             zip(themes.names[level], themes.parents(level), themes.sizes(level), strict=True)
         )
+        if name != REMOVED
     ]
     table = pd.DataFrame(lines, columns=["level", *ADDED[:2], "parent", "size"]).astype({"parent": "Int64"})
     return table.assign(share=(table["size"] / max(1, themes.leaf_sizes.sum())).round(4))
@@ -63,8 +64,8 @@ def cluster_table(result: Result, level: int | None = None) -> pd.DataFrame:
         np.bincount(labels + 1, weights, len(result.description.levels[level]) + 1)[1:]
         for weights in (texts.copies, texts.copies * result.found.confidence)
     )
-    for number, theme in enumerate(result.description.levels[level]):
-        size = int(sizes[number])
+    for number in result.model.themes.numbers(level):
+        theme, size = result.description.levels[level][number], int(sizes[number])
         line = {"cluster": number, "cluster_name": theme.name, "size": size}
         line |= {"share": round(size / texts.copies.sum(), 4), "mean_confidence": sums[number] / max(1, size)}
         line |= {"keywords": ", ".join(theme.keywords), "phrases": ", ".join(theme.phrases)}

@@ -18,6 +18,7 @@ from textkin.encoders.protocol import Encoder
 from textkin.encoders.windows import WINDOW_TOKENS
 from textkin.errors import Remarks, TextkinError, needing_extra
 from textkin.features.base import Inputs
+from textkin.guidance.categories import Categories, Guided, fit_categories
 from textkin.methods.base import Clustering, Method, Run
 from textkin.methods.fits import collapse_warning, dense
 from textkin.methods.kin import Kin
@@ -34,13 +35,24 @@ from textkin.text.words import MAX_CHARACTERS
 from textkin.vectors import Rows, renumber
 
 
-def cluster(texts: Texts, options: Options, notes: Sequence[str] = (), encoder: Encoder | None = None) -> Result:
+def cluster(
+    texts: Texts,
+    options: Options,
+    notes: Sequence[str] = (),
+    encoder: Encoder | None = None,
+    categories: Categories | None = None,
+) -> Result:
     """Fit the chosen method to the texts, and name and describe its themes. `notes` are those on reading them.
 
-    `encoder` takes the place of the one that the options name.
+    `encoder` takes the place of the one that the options name. `categories` are the user's own themes.
     """
     job = Job.prepare(texts, options, notes, encoder)
+    if categories and not isinstance(job.method, Kin):
+        raise TextkinError(f"{options.method} takes no themes of your own. Leave them out, or use kin.")
     job.embedded.fill()
+    if categories and isinstance(job.method, Kin):
+        guided = fit_categories(job.method, job.texts, job.vectors, job.run, categories, job.vectors_of)
+        return job.finish(guided.clustering, guided)
     if not (job.run.n_clusters or job.method.predicts):
         job.let_kin_choose_the_number()
     if len(job.texts.distinct) == 1 and not job.method.predicts:
@@ -101,12 +113,24 @@ class Job:
         texts = Texts(readable_texts(self.method, self.texts), np.arange(len(self.texts.distinct)), self.texts.copies)
         return Inputs(Corpus.of(replace(texts, vectors=self.vectors), self.run.n_clusters), device=self.run.device)
 
+    def vectors_of(self, others: list[str]) -> np.ndarray:
+        """Embed further texts. The user's own vectors can only be looked up."""
+        if self.texts.vectors is None:
+            return LazyVectors(self.embedded.encoder, others, self.options.cache)[:]
+        place_of = {text: place for place, text in enumerate(self.texts.distinct)}
+        if missing := [text for text in others if text not in place_of]:
+            raise TextkinError(
+                f"There is no vector for '{missing[0][:60]}'. With vectors of your own, give every theme examples "
+                "from among the texts."
+            )
+        return self.texts.vectors[np.array([place_of[text] for text in others])]
+
     def let_kin_choose_the_number(self) -> None:
         evidence = Kin().training_sample(self.texts, self.vectors, self.run).evidence()
         self.run.n_clusters, self.evidence = (evidence.best, evidence.record()) if evidence else (1, None)
         self.remarks.notes.append("kin chose the number of clusters.")
 
-    def finish(self, clustering: Clustering) -> Result:
+    def finish(self, clustering: Clustering, guided: Guided | None = None) -> Result:
         """Make a model of the method's clustering, and describe it."""
         texts, options, remarks, predictor = self.texts, self.options, self.remarks, clustering.predictor
         confidence = clustering.confidence.astype(float).round(4)
@@ -115,6 +139,8 @@ class Job:
         themes = Themes.unnamed(tree, np.bincount(found.leaves, texts.copies, len(tree.paths)).astype(int))
         encoder = self.embedded.encoder.identity if predictor and self.embedded.encoder else None
         model = Model(options.method, themes, predictor, encoder, options.min_confidence, cleaner=texts.cleaner)
+        if guided:
+            model, found = guided.adopted(model, texts, found, remarks)
         evidence = clustering.evidence or self.evidence
         self._remark_on_fit(clustering, model, evidence)
         if rejected := texts.copies[model.labels(found) < 0].sum():

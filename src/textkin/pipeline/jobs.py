@@ -15,6 +15,7 @@ from textkin.files.columns import describe_columns, name_key
 from textkin.files.destination import check_file, replacing, staged
 from textkin.files.reading import read_table
 from textkin.files.writing import table_writer
+from textkin.guidance.categories import read_categories
 from textkin.model.model import Model
 from textkin.model.saving import model_folder, read_model
 from textkin.options import Options
@@ -35,11 +36,14 @@ def cluster_file(
     vectors: Path | None,
     overwrite: bool,
     encoding: str | None = None,
+    themes: Path | None = None,
 ) -> dict[str, Any]:
     """Cluster a file's texts, write the folder of results, and return the run's record."""
-    with staged(folder, FILES, overwrite, [path, vectors]) as stage:
+    with staged(folder, FILES, overwrite, [path, vectors, themes]) as stage:
+        categories = read_categories(themes) if themes else None
         source, notes = read_source(path, wanted, encoding)
-        return write_results(stage, cluster(source.texts(_read_vectors(vectors)), options, notes), source)
+        result = cluster(source.texts(read_vectors(vectors)), options, notes, categories=categories)
+        return write_results(stage, result, source)
 
 
 def predict_file(
@@ -93,7 +97,7 @@ def read_new_texts(
         by = tuple(name for name in usual.by if name_key(name) in map(name_key, source.table.columns))
         columns = replace(source.columns, by=by, date_format=wanted.date_format or usual.date_format)
         source = Source.of(source.title, source.table, columns.found_in(source.table))
-    texts = source.texts(_read_vectors(vectors))
+    texts = source.texts(read_vectors(vectors))
     warnings = list(source.table.attrs["warnings"])
     if model.encoder and (warning := language_warning(model.encoder.name, texts.languages)):
         warnings.append(warning)
@@ -125,7 +129,7 @@ def read_source(
     return source, notes
 
 
-def _read_vectors(path: Path | None) -> np.ndarray | None:
+def read_vectors(path: Path | None) -> np.ndarray | None:
     try:
         return np.lib.format.open_memmap(path, mode="r") if path else None
     except (OSError, ValueError) as error:

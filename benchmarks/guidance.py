@@ -1,0 +1,97 @@
+"""Score own categories and a round of review on labelled files, beside logistic regression on the same vectors.
+
+    python benchmarks/guidance.py FILE.csv ... [--seeds 3] [--tasks examples,review] [--real-names]
+
+Each file has the columns `text` and `label`. The labels play the user: only those of the given rows reach textkin, by
+default as opaque codes. Accuracy is by exact name, on the other rows.
+"""
+
+import argparse
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from textkin import TextClusterer
+from textkin.text.collection import Texts
+
+EXAMPLES = 3
+
+
+def accuracy(found, table, given):
+    others = ~table.index.isin(given)
+    return 100 * (np.asarray(found)[others] == table["label"].to_numpy()[others]).mean()
+
+
+def by_name(model, table, given):
+    return accuracy(np.array([*model.cluster_names_, ""], object)[model.labels_], table, given)
+
+
+def regression(model, table, given):
+    texts = Texts.of(table["text"]).cleaned_by(model.model_.cleaner)
+    vectors = model.model_.vectors(texts, "auto", True)[texts.places]
+    fitted = LogisticRegression(C=20, max_iter=300).fit(vectors[given], table["label"][given])
+    return accuracy(fitted.predict(vectors), table, given)
+
+
+def examples(table, seed):
+    """Three random examples a class, as `themes`."""
+    given = table.sample(frac=1, random_state=seed).groupby("label").head(EXAMPLES).drop_duplicates("text")
+    themes = given.rename(columns={"label": "name"})
+    model = TextClusterer(given["label"].nunique(), themes=themes, levels=1, random_state=seed).fit(table["text"])
+    return {"textkin": by_name(model, table, given.index), "regression": regression(model, table, given.index)}
+
+
+def names(table, seed):
+    """The classes' names alone."""
+    themes = table["label"].unique()
+    model = TextClusterer(len(themes), themes=themes, levels=1, random_state=seed).fit(table["text"])
+    return {"textkin": by_name(model, table, [])}
+
+
+def review(table, seed, rounds=1):
+    """A fit with the automatic number, and rounds of max(100, 3 K) answers. The regression gets random rows."""
+    count, given = min(max(100, 3 * table["label"].nunique()), len(table) // 3), []
+    model, scores = TextClusterer(random_state=seed).fit(table["text"]), {}
+    for later in range(rounds):
+        sheet = model.review(min(count, (len(table) - len(given)) // 3) if later else count)
+        model.teach(sheet.assign(answer=table["label"]))
+        given += sheet.index.tolist()
+        scores[f"round {later + 1}" if later else "textkin"] = by_name(model, table, given)
+        if not later and (estimates := [note for note in model.notes_ if note.startswith("Estimated")]):
+            scores["its estimate"] = float(estimates[-1].split(": ")[1].split("%")[0])
+    return scores | {"regression": regression(model, table, table.sample(count, random_state=seed).index)}
+
+
+TASKS = {"examples": examples, "names": names, "review": review, "reviews": lambda *given: review(*given, rounds=2)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--tasks", default="examples,review", help=f"some of {', '.join(TASKS)}")
+    parser.add_argument("--real-names", action="store_true", help="give the labels as they are, not as codes")
+    given, lines = parser.parse_args(), []
+    warnings.filterwarnings("ignore", "The number of unique classes")
+    for path in given.files:
+        table = pd.read_csv(path, dtype=str, keep_default_na=False)[["text", "label"]]
+        table = table[table["text"].str.strip() != ""].reset_index(drop=True)
+        if not given.real_names:
+            table["label"] = [f"Q{code:03}" for code in table["label"].factorize()[0]]
+        for task in given.tasks.split(","):
+            for seed in range(given.seeds):
+                lines.append({"task": task, "set": path.stem, "seed": seed} | TASKS[task](table, seed))
+    for task, runs in pd.DataFrame(lines).groupby("task"):
+        scores = runs.drop(columns="task").dropna(axis=1, how="all").set_index(["set", "seed"])
+        means, by_seed = scores.groupby("set").mean(), scores.groupby("seed").mean()
+        means.loc["mean"], means.loc["sd over seeds"] = by_seed.mean(), by_seed.std()
+        print(f"\n{task}, {given.seeds} seeds\n{means.round(1).to_string()}")
+    print(f"\n{time.process_time():.0f} processor seconds")
+
+
+if __name__ == "__main__":
+    main()
