@@ -16,7 +16,7 @@ ADDED = [
     f"{'and so on, ' * 60}needle at the end",
     "=1+1",
 ]
-LINES = "[...document.querySelectorAll('#tree .line')]"
+LINES = "[...document.querySelectorAll('#tree [aria-level=\"1\"]')]"
 SIZES = f"{LINES}.map(line => [line.querySelector('bdi').textContent, +line.querySelector('.size').textContent])"
 
 

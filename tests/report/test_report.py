@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.pipeline.test_cli import FORMULAS, KEPT
 from tests.report.conftest import HEBREW, HOSTILE, SIZES, TEAMS, clustered, rows_of
-from textkin.files.spreadsheet import escape
+from textkin.cli import main
+from textkin.files.spreadsheet import escape, unescape
 from textkin.outputs import folder as outputs
 from textkin.report import listing
 from textkin.report import page as rendering
@@ -57,7 +58,6 @@ def line(page, name):
 def test_the_tree_has_the_sizes_of_the_table_at_every_level(page, results):
     rows = rows_of(results)
     expect(page.locator("h1")).to_have_text("Themes in <i>in.csv")
-    page.get_by_role("button", name="3 clusters").first.click()
     assert dict(page.evaluate(SIZES)) == rows["cluster_name"].value_counts().to_dict()
     expect(page.locator("#tree .trend svg polyline")).to_have_count(3)
     page.get_by_role("button", name="6 fine").first.click()
@@ -240,6 +240,17 @@ def test_corrections_are_saved_as_a_table_that_is_safe_in_a_spreadsheet(page, re
     expect(page.locator("#findings")).to_contain_text('=Big, "one" is the largest')
     cells = [*KEPT, *FORMULAS, "＝1", "-", "+5%"]
     assert page.evaluate("cells => cells.map(csvCell)", cells) == [f'"{escape(cell)}"' for cell in cells]
+
+
+def test_teach_applies_the_saved_corrections(page, results, tmp_path):
+    folder, before = shutil.copytree(results, tmp_path / "out"), rows_of(results)
+    assert main(["teach", str(folder), str(corrected(page, tmp_path / "corrections.csv")), "-q"]) == 0
+    after = rows_of(folder)["cluster_name"].map(unescape)
+    assert after[[1, 4, 199]].tolist() == ['=Big, "one"', "Sums", '=Big, "one"']
+    assert after[before["cluster_name"].isin([HEBREW, HOSTILE])].value_counts()[HOSTILE] > 70
+    with opened(page.context.browser, folder) as taught:
+        assert dict(taught.evaluate(SIZES)) == after.value_counts().to_dict()
+    assert set(pd.read_csv(folder / "breakdowns.csv")["cluster_name"].map(unescape)) == set(after)
 
 
 def test_changes_flags_and_summaries_are_shown(browser, themes, tmp_path, monkeypatch):

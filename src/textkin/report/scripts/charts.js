@@ -23,9 +23,10 @@ function sharesOverTime(by, theme) {
   return points.filter(({ total }) => total > usual / 8);
 }
 
+/** A small trend, unless the theme has too few rows for one. */
 function sparkline(by, theme) {
   const points = sharesOverTime(by, theme);
-  if (points.length < 2) return null;
+  if (points.length < 2 || theme.size < 2 * points.length) return null;
   const peak = most(points.map(({ share }) => share)) || 1;
   const line = curve(points.map(({ x, share }) => [x, 22 - (20 * share) / peak]), 22, colourOf(theme));
   return svg("svg", { width: "100%", height: 22, "aria-hidden": true }, line);

@@ -21,21 +21,31 @@ const inView = ([x, y]) => x >= 0 && x <= view.width && y >= 0 && y <= view.heig
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const smallest = (items, cost) => items.reduce((best, item) => (cost(item) < best[1] ? [item, cost(item)] : best), [null, Infinity])[0];
 
-/** Where a theme's name stands: on the one of its dots that has most others close by. */
+/** The one of some dots that has most others close by. */
+function densest(own) {
+  const some = own.filter((_, at) => at % Math.ceil(own.length / 50) === 0);
+  return smallest(some, (dot) => sum(some.map((other) => Math.sqrt(distance(dot, other)))));
+}
+
+for (const theme of themes) theme.dots = [];
+for (const dot of dots) for (const theme of homeOf(dot.text).path) theme.dots.push(dot);
+const middleOf = (theme) => (theme.middle ??= densest(theme.dots));
+
+/** Where a theme's name stands: among its matches, else in its middle, else among those of its dots that are in view. */
 function anchorOf(theme) {
-  if (theme.anchor === undefined) {
-    const own = dots.filter(({ text }) => homeOf(text).path.includes(theme));
-    const some = own.filter((_, at) => at % Math.ceil(own.length / 60) === 0);
-    theme.anchor = smallest(some, (dot) => sum(some.map((other) => Math.sqrt(distance(dot, other)))));
-  }
-  return theme.anchor;
+  const isSeen = (dot) => inView(onScreen(dot));
+  const matching = state.search ? theme.dots.filter((dot) => isShown(dot.text)) : [];
+  if (matching.length) return densest(matching.filter(isSeen));
+  if (!middleOf(theme) || isSeen(theme.middle)) return theme.middle;
+  const seen = theme.dots.filter(isSeen);
+  return seen.length > theme.dots.length / 5 ? densest(seen) : null;
 }
 
 /** The themes to name: the parts of the chosen one, those with matches, or more of them the nearer the zoom. */
 function themesToLabel() {
   if (state.theme) return listed(state.theme.children.length ? state.theme.children : [state.theme]);
-  if (state.search) return listed(clusters);
-  return levels[Math.min(levels.length - 1, glanceLevel() + Math.floor(Math.log2(view.zoom) / 1.5))];
+  if (state.search) return listed(levels[Math.max(data.main, tree.level)]);
+  return levels[Math.min(levels.length - 1, tree.level + Math.floor(Math.log2(view.zoom) / 1.5))];
 }
 
 function dotColour(theme) {
@@ -46,8 +56,8 @@ function dotColour(theme) {
 
 // Larger themes come first. A name that would cover another is nudged, or else left to a nearer zoom.
 function showLabels() {
-  const seen = themesToLabel().filter((theme) => anchorOf(theme) && inView(onScreen(theme.anchor))).slice(0, MOST_LABELS);
-  const label = (theme) => html(
+  const seen = themesToLabel().map((theme) => [theme, anchorOf(theme)]).filter(([, dot]) => dot).slice(0, MOST_LABELS);
+  const label = ([theme]) => html(
     "span",
     { "data-theme": theme.id, style: `border-color: ${dotColour(theme)}` },
     state.search && html("mark", {}, matchCount(rowsOf(theme))),
@@ -57,7 +67,7 @@ function showLabels() {
   fill(byId("labels"), labels);
   const placed = [];
   labels.map((one) => [one, one.offsetWidth / 2, one.offsetHeight]).forEach(([one, half, height], at) => {
-    const [wanted, middle] = onScreen(seen[at].anchor);
+    const [wanted, middle] = onScreen(seen[at][1]);
     const x = clamp(wanted, half, view.width - half);
     const free = (y) => placed.every((other) => Math.abs(other.x - x) > other.half + half + 2 || Math.abs(other.y - y) > height + 1);
     const y = [0, -0.6, 0.6, -1.2, 1.2].map((nudge) => clamp(middle + nudge * height, height / 2, view.height - height / 2)).find(free);
@@ -126,7 +136,7 @@ function moveView(changes) {
 }
 
 /** Zoom so that one point of the map stays where it is: by default the dot in hand, or the chosen theme. */
-function zoomBy(factor, fixed = view.pointed ?? (state.theme && anchorOf(state.theme)) ?? view) {
+function zoomBy(factor, fixed = view.pointed ?? (state.theme && middleOf(state.theme)) ?? view) {
   const zoom = clamp(view.zoom * factor, 1, MOST_ZOOM);
   const kept = view.zoom / zoom;
   moveView({ zoom, x: fixed.x + (view.x - fixed.x) * kept, y: fixed.y + (view.y - fixed.y) * kept });

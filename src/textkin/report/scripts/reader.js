@@ -21,7 +21,7 @@ function textsInOrder() {
   const sign = order === "typical" ? -1 : 1;
   found.sort((a, b) => sign * (data.confidence[a] - data.confidence[b]));
   const examplesOf = (theme) => (order === "typical" ? theme.typical : theme.borderline);
-  const examples = state.theme ? examplesOf(state.theme) : clusters.flatMap((theme) => examplesOf(theme).slice(0, 1));
+  const examples = state.theme ? examplesOf(state.theme) : [0, 1, 2].flatMap((rank) => clusters.flatMap((theme) => examplesOf(theme)[rank] ?? []));
   const often = Math.max(3, 0.03 * state.theme?.size);
   const copied = order === "typical" && state.theme ? found.filter((text) => data.copies[text] >= often) : [];
   const ordered = [...new Set([...copied.sort((a, b) => data.copies[b] - data.copies[a]), ...examples.filter(isShown), ...found])];
@@ -65,7 +65,7 @@ function textCard(tag, text, length = EXCERPT) {
 function themeDetails(theme) {
   const { change } = theme;
   const note = (...words) => html("p", { class: "hint" }, words);
-  const row = (label, items) => items.length > 0 && html("div", { class: "actions" }, html("span", { class: "hint" }, label), items);
+  const row = (label, items) => items.length > 0 && html("div", { class: "actions chips" }, html("span", { class: "hint" }, label), items);
   const means = numeric.map((by) => [" · mean ", html("bdi", {}, by.column), ` ${by.written(by.means[theme.id]?.[0])}`]);
   const kind = theme.level === data.main + 1 ? `Cluster ${theme.number}` : `Theme ${theme.number} of level ${theme.level}`;
   const facts = note(theme.level && `${kind} · `, `${counted(theme.size, "row")} · ${percent(theme.size / data.total)}`, theme.level && means.flat());
@@ -95,7 +95,7 @@ function showTexts() {
 
 function showReader() {
   const { theme, search: found, text } = state;
-  const back = button("↑ Themes", focusTree, "quiet back");
+  const back = button("↑ Back to the list", focusTree, "quiet back");
   const above = theme?.path.slice(0, -1).map((one) => [themeLink(one), " › "]);
   fill(byId("trail"), back, theme && [html("a", { href: "#reader", "data-theme": "all" }, "All themes"), " › ", above.flat()]);
   fill(byId("chosen"), theme ? [named(theme), badgesOf(theme)] : "All themes");

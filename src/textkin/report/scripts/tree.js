@@ -3,18 +3,19 @@
 const tree = { open: new Set(), level: 0, complete: false, focus: null, lines: [] };
 const markDepth = levelButtons(byId("depths"), (level) => {
   openDownTo(level);
-  showTree();
+  update();
 });
 
 function openDownTo(level) {
   tree.level = level;
+  markDepth(level);
   tree.open = new Set(levels[level].flatMap((theme) => theme.path.slice(0, -1)));
 }
 
-/** A handful of clusters would make a thin overview, so they start with their parts open. */
+/** A handful of clusters would make a thin overview of a large file, so they start with their parts open. */
 function startingLevel() {
-  const thin = !state.search && clusters.length <= 5 && levels[data.main + 1]?.length <= 16;
-  return thin ? data.main + 1 : glanceLevel(rowsOf);
+  const deepest = levels.findLastIndex((level, at) => (state.search || at <= data.main + 1) && level.filter(rowsOf).length <= 16);
+  return Math.max(glanceLevel(rowsOf), clusters.length <= 5 && data.total >= 1000 ? deepest : 0);
 }
 
 function listed(siblings) {
@@ -59,7 +60,7 @@ function treeLine(theme, largest) {
 function showLegend() {
   const heading = (kind, text) => html("span", { class: kind, title: text }, text);
   const figures = state.search
-    ? [heading("size figure", "Matches"), heading("share figure", "Share")]
+    ? [heading("size figure", "Rows"), heading("share figure", "Share")]
     : [overTime && heading("trend", "Trend"), numeric[0] && heading("mean figure", numeric[0].column), heading("size figure", "Rows"), heading("share figure", "Share")];
   fill(byId("legend"), html("span", { class: "title" }), figures);
 }
@@ -86,7 +87,6 @@ function showTree() {
   fill(byId("tree"), tree.lines.map((theme) => treeLine(theme, largest)));
   byId("tree").classList.toggle("flat", roots.length === themes.length);
   Object.assign(byId("all-themes"), { hidden: shown === all, textContent: `Show all ${count(all.length)}` });
-  markDepth(tree.level);
   if (hadFocus) focusTree();
 }
 
@@ -94,7 +94,7 @@ const focusTree = () => byId("tree").querySelector('[tabindex="0"]')?.focus();
 
 function setOpen(theme, open) {
   tree.open[open ? "add" : "delete"](theme);
-  tree.level = null;
+  markDepth(null);
   showTree();
 }
 
