@@ -59,6 +59,8 @@ def test_a_period_is_long_enough_for_steady_shares_and_stray_dates_are_left_out(
 def test_years_and_months_are_dates():
     assert grouped(["2024", "2026", ""]).groups == ["2024", "2025", "2026"]
     assert grouped(["2026-01", "2026-02"]).groups == ["Jan 2026", "Feb 2026"]
+    assert grouped(["20260131", "20260201"]).groups == ["2026-01-31", "2026-02-01"]
+    assert grouped(["20260131", "20260299"]).kind == "numbers"
 
 
 def test_a_date_format_must_fit_one_column_and_leaves_the_others_alone():

@@ -90,6 +90,12 @@ def test_a_group_and_a_low_score_are_told_once_and_a_sub_theme_only_if_its_clust
     assert found[0]["estimate"] == pytest.approx(score[leaves == 0].mean())
 
 
+def test_ordinary_themes_are_not_high_because_one_is_low(rng):
+    labels = np.arange(ROWS) % 6
+    score = np.repeat(rng.normal(size=ROWS // 6), 6) - 3 * (labels == 0)
+    assert told(findings(made_up_result(labels), groupings(score=score))) == [("1.0", "low")]
+
+
 def test_one_outlier_or_one_value_makes_no_finding(rng):
     amounts = np.append(1e9, rng.random(ROWS - 1))
     assert not findings(made_up_result(np.arange(ROWS) % 6), groupings(a=amounts, b=[3] * ROWS, c=[""] * ROWS))

@@ -253,6 +253,18 @@ def test_teach_applies_the_saved_corrections(page, results, tmp_path):
     assert set(pd.read_csv(folder / "breakdowns.csv")["cluster_name"].map(unescape)) == set(after)
 
 
+def test_a_text_can_be_moved_to_another_sub_theme(page, results, tmp_path):
+    page.locator("#tree [aria-expanded]").first.click()
+    page.locator("#texts .move").first.click()
+    part = page.locator("dialog optgroup").last.locator("option").first.text_content()
+    page.select_option("dialog select", label=part)
+    page.click("dialog .primary")
+    (tmp_path / "moved.csv").write_text(page.evaluate("correctionsCsv()"), encoding="utf-8")
+    folder, row = shutil.copytree(results, tmp_path / "out"), pd.read_csv(tmp_path / "moved.csv")["row"][0]
+    assert main(["teach", str(folder), str(tmp_path / "moved.csv"), "-q"]) == 0
+    assert rows_of(folder)["level_2_name"][row - 1] == part != rows_of(results)["level_2_name"][row - 1]
+
+
 def test_changes_flags_and_summaries_are_shown(browser, themes, tmp_path, monkeypatch):
     def render(result, facts):
         vars(result.description.levels[0][0]).update(mixed=True, summary=HOSTILE)

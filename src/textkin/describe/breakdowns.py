@@ -12,7 +12,7 @@ import numpy as np
 from textkin.describe.result import Result
 from textkin.describe.statistics import mean_intervals
 from textkin.errors import TextkinError
-from textkin.files.dates import read_dates
+from textkin.files.dates import numbers_as_dates, read_dates
 from textkin.files.numbers import read_numbers
 from textkin.text.collection import BLANK
 
@@ -96,17 +96,12 @@ def groupings(columns: Sequence[pd.Series], date_format: str | None = None) -> t
 
 def grouping(cells: pd.Series, date_format: str | None = None) -> Grouping:
     """Group dates by period, numbers by value or range, and anything else by its commonest values."""
-    import pandas as pd
-
     name, numbers = str(cells.name), None if date_format else read_numbers(cells)
-    if numbers is not None and not np.isin(numbers[np.isfinite(numbers)], np.arange(1950, 2100)).all():
-        return _ranges(name, numbers)
+    dates = read_dates(cells, date_format) if numbers is None else numbers_as_dates(numbers)
+    if dates is not None:
+        return _periods(name, dates)
     if numbers is not None:
-        return _periods(
-            name, pd.to_datetime(pd.Series(numbers).astype(str).str[:4], errors="coerce", format="%Y"), ["year"]
-        )
-    if (dates := read_dates(cells, date_format)) is not None:
-        return _periods(name, dates, list(DAYS)[2 * (dates.dropna().dt.day == 1).all() :])
+        return _ranges(name, numbers)
     return categories(cells.str.strip().replace("", EMPTY), MOST_VALUES)
 
 
@@ -155,7 +150,7 @@ def _ranges(name: str, numbers: np.ndarray) -> Grouping:
     return Grouping(name, "numbers", groups, of_row, values=numbers)
 
 
-def _periods(name: str, dates: pd.Series, allowed: list[str]) -> Grouping:
+def _periods(name: str, dates: pd.Series) -> Grouping:
     """Take the shortest period that has enough rows for a steady share. Stray dates, such as 1900-01-01, go."""
     import pandas as pd
 
@@ -164,6 +159,8 @@ def _periods(name: str, dates: pd.Series, allowed: list[str]) -> Grouping:
     slack = max(late - early, DAYS["year"])
     usual = days.between(early - slack, late + slack).to_numpy()
     span = days[usual].max() - days[usual].min()
+    firsts = [(part == 1).all() for part in (dates.dropna().dt.day, dates.dropna().dt.day_of_year)]
+    allowed = list(DAYS)[2 * sum(firsts) :]  # Cells that name only a month, or a year, allow no shorter period.
     fitting = [period for period in allowed if span <= MOST_PERIODS * DAYS[period]] or ["year"]
     enough = [period for period in fitting if span >= (FEWEST_PERIODS - 1) * DAYS[period]] or fitting[:1]
     period = next((one for one in enough if usual.sum() * DAYS[one] >= ROWS_A_PERIOD * span), enough[-1])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textkin.describe.breakdowns import EMPTY, Breakdown
+from textkin.describe.breakdowns import EMPTY, Breakdown, Grouping
 from textkin.describe.statistics import difference_interval, log_p_of_excess, share_interval
 from textkin.model.themes import Themes
 
@@ -115,7 +115,7 @@ def _significant(tests: Tests, allowance: float) -> Iterator[tuple[int, Claim]]:
 
 def _trends(breakdown: Breakdown, level: int) -> Tests:
     """Compare each theme's share of about the first third of the rows, by date, with that of the last third."""
-    counts, totals, periods = breakdown.counts[level], breakdown.totals, breakdown.grouping.groups
+    counts, totals = breakdown.counts[level], breakdown.totals
     filled = np.flatnonzero(totals)
     before = totals[filled].cumsum()[:-1] / totals.sum()
     first, last = (int(np.abs(before - third).argmin()) for third in (1 / 3, 2 / 3))
@@ -125,7 +125,7 @@ def _trends(breakdown: Breakdown, level: int) -> Tests:
 
     def word(number: int, fuller: int) -> Claim | None:
         shares, (low, high) = ends[number] / rows, difference_interval(ends[number], rows)
-        early, late = (_during(breakdown, periods[span[0]], periods[span[-1]]) for span in spans)
+        early, late = (_during(breakdown.grouping, span[0], span[-1]) for span in spans)
         change, size = float(shares[1] - shares[0]), int(ends[number].sum())
         detail = (
             f"from {_percent(shares[0])} of rows {early} to {_percent(shares[1])} {late} ({ends[number, 0]:,} rows, "
@@ -138,21 +138,22 @@ def _trends(breakdown: Breakdown, level: int) -> Tests:
 
 
 def _peaks(breakdown: Breakdown, level: int) -> Tests:
-    def claim(period: str) -> str:
-        return f"stands out {_during(breakdown, period, period)}"
+    def claim(period: int) -> str:
+        return f"stands out {_during(breakdown.grouping, period, period)}"
 
     return _against_the_rest(breakdown, level, "peak", claim, ("then", "at other times"))
 
 
 def _groups(breakdown: Breakdown, level: int) -> Tests:
-    def claim(value: str) -> str:
+    def claim(group: int) -> str:
+        value = breakdown.grouping.groups[group]
         return f"is more common where {breakdown.grouping.column} is {'empty' if value == EMPTY else f'“{value}”'}"
 
     return _against_the_rest(breakdown, level, "group", claim, ("there", "elsewhere"))
 
 
 def _against_the_rest(
-    breakdown: Breakdown, level: int, kind: str, claim: Callable[[str], str], places: tuple[str, str]
+    breakdown: Breakdown, level: int, kind: str, claim: Callable[[int], str], places: tuple[str, str]
 ) -> Tests:
     """Compare each theme's share of each group with its share of all other rows."""
     counts, totals, by = breakdown.counts[level], breakdown.totals, breakdown.grouping
@@ -166,7 +167,7 @@ def _against_the_rest(
             f"{_percent(share)} of rows {places[0]} ({count:,} of {rows:,}; 95% interval {_percent(low)} to "
             f"{_percent(high)}), against {_percent(rest)} {places[1]}"
         )
-        said = Claim(kind, claim(by.groups[group]), detail, count, share, (low, high))
+        said = Claim(kind, claim(group), detail, count, share, (low, high))
         return said if _matters(rest, share) else None
 
     return Tests(log_p_of_excess(counts[:, :named], sizes[:, None], totals[:named], total), word)
@@ -175,7 +176,8 @@ def _against_the_rest(
 def _extremes(breakdown: Breakdown, level: int) -> Tests:
     """Test whether a theme has too many rows below, or above, a cut between values. Outliers cannot sway that.
 
-    The claim is on the mean, so its interval must lie on the same side of the other rows' mean.
+    The claim is on the mean, so its interval must lie on the same side of the other rows' mean, and of the median
+    theme's: where a few themes are very low, the ordinary ones are not therefore high.
     """
     counts, totals, means = breakdown.counts[level], breakdown.totals, breakdown.means[level]
     sizes, total, filled = counts.sum(axis=1, keepdims=True), totals.sum(), np.flatnonzero(totals)[:-1]
@@ -188,7 +190,9 @@ def _extremes(breakdown: Breakdown, level: int) -> Tests:
     def word(number: int, test: int) -> Claim | None:
         (mean, low, high), size, count = means[number].tolist(), int(sizes[number, 0]), beyond[number, test]
         rest = ((breakdown.mean or 0) * total - mean * size) / (total - size)
-        kind, clear, extreme = ("low", high < rest, np.nanmin) if test < len(cuts) else ("high", low > rest, np.nanmax)
+        usual = np.nanmedian(means[:, 0])
+        kind, extreme = ("low", np.nanmin) if test < len(cuts) else ("high", np.nanmax)
+        clear = high < min(rest, usual) if kind == "low" else low > max(rest, usual)
         if not (clear and _matters((all_beyond[test] - count) / (total - size), count / size)):
             return None
         finest = min(spread / 10, abs(mean - rest), high - low or np.inf)
@@ -207,13 +211,13 @@ def _matters(smaller: float, larger: float) -> bool:
     return larger * (1 - smaller) >= LEAST_RATIO * smaller * (1 - larger)
 
 
-def _during(breakdown: Breakdown, first: str, last: str) -> str:
-    period = breakdown.grouping.period
+def _during(by: Grouping, first: int, last: int) -> str:
+    start, end = by.groups[first], by.groups[last]
     if first == last:
-        return {"day": f"on {first}", "week": f"in the week of {first}"}.get(period or "", f"in {first}")
-    if period in ("day", "week"):
-        return f"in the {period}s {'of ' * (period == 'week')}{first} – {last}"
-    return f"in {first.removesuffix(last[-5:])}–{last}"
+        return {"day": f"on {start}", "week": f"in the week of {start}"}.get(by.period or "", f"in {start}")
+    if by.period in ("day", "week"):
+        return f"in the {last - first + 1} {by.period}s from {start}"
+    return f"in {start.removesuffix(end[-5:])}–{end}"
 
 
 def _percent(share: float) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from textkin.errors import TextkinError
 
 if TYPE_CHECKING:
@@ -58,3 +60,15 @@ def read_dates(cells: pd.Series, date_format: str | None = None) -> pd.Series | 
         .fillna(named)
     )
     return dates if dates.count() >= needed else None
+
+
+def numbers_as_dates(numbers: np.ndarray) -> pd.Series | None:
+    """Read numbers as dates, if all but NaN are years from 1950 to 2099, or days of those written like 20260131."""
+    import pandas as pd
+
+    given = numbers[np.isfinite(numbers)]
+    for pattern, scale in (("%Y", 1), ("%Y%m%d", 10_000)):
+        if ((given >= 1950 * scale) & (given < 2100 * scale) & (given % 1 == 0)).all():
+            dates = pd.to_datetime(pd.Series(numbers).map("{:.0f}".format), format=pattern, errors="coerce")
+            return dates if dates.count() == len(given) else None
+    return None

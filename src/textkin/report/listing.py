@@ -29,7 +29,7 @@ def list_texts(result: Result) -> tuple[np.ndarray, dict[str, Any]]:
     return listed, {
         "texts": [shortened(text, longest) for text in shown],
         "copies": texts.copies[listed].tolist(),
-        "confidence": result.found.confidence[listed].astype(float).round(2).tolist(),
+        "confidence": np.nan_to_num(result.found.confidence[listed]).astype(float).round(2).tolist(),
         "written": {
             "texts": [shortened(text, longest) if text else None for text in originals],
             "cleaned_to": cleaned_to.tolist(),

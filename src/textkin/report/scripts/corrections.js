@@ -63,11 +63,15 @@ function askToMerge(theme) {
 const rowsWith = (text) => `row ${count(writings[text][0].row)}${data.copies[text] > 1 ? ` and its ${count(data.copies[text] - 1)} alike` : ""}`;
 
 function askToMove(text) {
-  const others = clusters.filter((theme) => theme !== clusterOf(text)).sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
+  const home = clusterOf(text);
+  const hasOwnName = (theme) => levels[theme.level - 1].every((other) => other === theme || !sameName(other, theme));
+  const parts = themes.filter((theme) => theme.path.includes(home) && !homeOf(text).path.includes(theme) && hasOwnName(theme));
+  const group = (label, some) => some.length > 0 && html("optgroup", { label }, themeOptions(some.sort((a, b) => nameOf(a).localeCompare(nameOf(b)))));
+  const groups = [group("Other clusters", clusters.filter((theme) => theme !== home)), group("Parts of its own cluster", parts)];
   const name = nameField("");
   const naming = html("label", {}, "Its name", name);
   const showName = () => (naming.hidden = name.disabled = field.value !== "");
-  const field = html("select", { onchange: showName }, themeOptions(others), html("option", { value: "" }, "A new theme…"));
+  const field = html("select", { onchange: showName }, groups, html("option", { value: "" }, "A new theme…"));
   showName();
   const body = [html("blockquote", { dir: "auto" }, cut(texts[text], 300)), html("label", {}, "To", field), naming];
   const done = () => correct("texts", text, themes[field.value] ?? tidy(name.value));
@@ -104,7 +108,7 @@ function csvCell(value) {
 function correctionsCsv() {
   const moved = ([text, theme]) => {
     const [{ row, content }, home] = [writings[text][0], clusterOf(text)];
-    return [row, content ?? texts[text], home.level ? home.name : "", nameOf(theme), "", ""];
+    return [row, content ?? texts[text], home.level ? home.name : "", nameOf(theme), theme.level > data.main + 1 ? theme.level : "", ""];
   };
   const lines = [
     ["row", "text", "cluster_name", "answer", "level", "cluster"],

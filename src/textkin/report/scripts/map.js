@@ -54,7 +54,8 @@ function dotColour(theme) {
   return sharesColour ? nthColour(part) : colourOf(theme);
 }
 
-// Larger themes come first. A name that would cover another is nudged, or else left to a nearer zoom.
+// Larger themes come first. A name stands above its dot, so as not to hide a tight group. If it would cover
+// another it is nudged, or else left to a nearer zoom.
 function showLabels() {
   const seen = themesToLabel().map((theme) => [theme, anchorOf(theme)]).filter(([, dot]) => dot).slice(0, MOST_LABELS);
   const label = ([theme]) => html(
@@ -70,7 +71,7 @@ function showLabels() {
     const [wanted, middle] = onScreen(seen[at][1]);
     const x = clamp(wanted, half, view.width - half);
     const free = (y) => placed.every((other) => Math.abs(other.x - x) > other.half + half + 2 || Math.abs(other.y - y) > height + 1);
-    const y = [0, -0.6, 0.6, -1.2, 1.2].map((nudge) => clamp(middle + nudge * height, height / 2, view.height - height / 2)).find(free);
+    const y = [-0.9, 0.9, 0, -1.6, 1.6].map((nudge) => clamp(middle + nudge * height, height / 2, view.height - height / 2)).find(free);
     if (y === undefined) return one.remove();
     placed.push({ x, y, half });
     Object.assign(one.style, { left: across(x / view.width), top: across(y / view.height) });
