@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import pairwise
 from typing import TypeVar
@@ -15,6 +16,16 @@ Item = TypeVar("Item")
 
 display: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("display", default=None)
 """Told what is being done, how much of it is done, and of how much; the last is 0 where that is unknown."""
+
+
+@contextmanager
+def displaying(show: Callable[[str, int, int], None] | None) -> Iterator[None]:
+    """Send progress reports to a display for a while, or nowhere."""
+    token = display.set(show)
+    try:
+        yield
+    finally:
+        display.reset(token)
 
 
 def announce(what: str, done: int = 0, total: int = 0) -> None:

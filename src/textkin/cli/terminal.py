@@ -22,12 +22,8 @@ def say(line: str, stream: Any = None) -> None:
 @contextmanager
 def showing_progress(quiet: bool) -> Iterator[None]:
     live = sys.stderr.isatty() and not quiet
-    with _bar() if live else nullcontext(None if quiet else _Lines()) as show:
-        token = progress.display.set(show)
-        try:
-            yield
-        finally:
-            progress.display.reset(token)
+    with _bar() if live else nullcontext(None if quiet else _Lines()) as show, progress.displaying(show):
+        yield
 
 
 @contextmanager

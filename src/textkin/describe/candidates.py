@@ -9,12 +9,14 @@ import numpy as np
 
 from textkin.describe import grammar
 from textkin.describe.keywords import SMOOTHING, Profile
-from textkin.describe.sample import Sample
+from textkin.describe.sample import FEWEST_TEXTS_A_WORD, Sample
 
 LONGEST = 45
 BEST_SCORE = np.log(1 / SMOOTHING)
 """About the score of a word that all of a theme's texts have, and no other."""
 WORDS_ALONE_WEIGHT = 0.4
+PROPER_NAME_SHARE = 0.15
+"""A person, place or brand names no theme in which fewer rows mention it."""
 
 
 class Candidate(NamedTuple):
@@ -25,6 +27,8 @@ class Candidate(NamedTuple):
     """The sum of its stems' scores, as a share of BEST_SCORE."""
     flaws: float
     """What its form and its narrowness cost it, on the scale of cosine similarity."""
+    share: float
+    """Of the theme's rows, those that have it."""
     joins: bool
     """Whether it is a short noun phrase, which can stand in "A and B"."""
     general: bool = False
@@ -47,12 +51,15 @@ class Candidates:
         sources = np.maximum(profile.phrase_sources, in_any_form * (phrases.lengths[profile.phrases] == 1))
         usable = self.sample.shareable[profile.phrases] & (sources >= 1.9)
         usable &= phrases.tokens.languages[phrases.words[profile.phrases, 0]] == profile.language
+        least = max(PROPER_NAME_SHARE, FEWEST_TEXTS_A_WORD / max(1, profile.sources))
+        stray = phrases.tokens.proper & (profile.shares[phrases.tokens.stems] < least)
+        usable &= ~stray[phrases.words[profile.phrases]].any(axis=1)
         weights = profile.scores[phrases.stems[profile.phrases]].sum(axis=1) / BEST_SCORE
         if not (usable := usable & (weights > 0)).any():
             return []
-        own, weights = profile.phrases[usable], weights[usable]
+        own, shares, weights = profile.phrases[usable], profile.phrase_shares[usable], weights[usable]
         stems, joins = phrases.stems[own], self._joins[own]
-        flaws = self._flaws[own] + self._misfits(own, profile.phrase_shares[usable], profile)
+        flaws = self._flaws[own] + self._misfits(own, shares, profile)
         strengths = strength(weights, np.count_nonzero(stems, axis=1))
         ranked = np.argsort(flaws - WORDS_ALONE_WEIGHT * strengths / strengths.max(), kind="stable")
         turns = zip_longest(ranked[: 4 * most].tolist(), ranked[joins[ranked]][: 4 * most].tolist())
@@ -60,7 +67,9 @@ class Candidates:
         for place in (place for place in chain.from_iterable(turns) if place is not None):
             key = frozenset(stems[place].tolist()) - {0}, bool(joins[place])
             if key not in found and len(text := phrases.written(own[place])) <= LONGEST:
-                found[key] = Candidate(text, profile.language, key[0], weights[place], flaws[place], key[1])
+                found[key] = Candidate(
+                    text, profile.language, key[0], weights[place], flaws[place], shares[place], key[1]
+                )
             if len(found) == most:
                 break
         return list(found.values())
@@ -80,7 +89,7 @@ class Candidates:
             * (self.sample.phrases.tokens.proper[self.sample.phrases.words[own]] * _shortfall(covered, 0.35)).max(
                 axis=1
             ),
-            "a word that others use as much": 0.06 * ((stems > 0) & (lifts < 0.4)).sum(axis=1),
+            "an idle word": 0.06 * ((stems > 0) & (lifts < 0.7) & (covered < 0.45)).sum(axis=1),
             "words that are seldom together": -0.02 * np.log((shares / rarest).clip(0.05, 1)),
             "one word, which others use too": 0.15 * (counts == 1) * (1 - profile.exclusive[stems].max(axis=1)),
         }

@@ -20,7 +20,7 @@ NEGATIONS = _words(
 )
 OPENERS = _words("how what why where when who which no not cannot can't nothing everything get getting")
 """Function words that may begin a name."""
-PARTICLES = _words("up out off down")
+PARTICLES = _words("up out off down after")
 """Function words that may end one."""
 QUESTIONS = _words("how what why where when who which")
 NUMBERS = _words("two three four five six seven eight nine ten twenty thirty hundred thousand")

@@ -9,6 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textkin.encoders.lazy import LazyVectors
+from textkin.progress import displaying
 from textkin.vectors import unit
 
 CENTRING = 0.6
@@ -32,7 +33,8 @@ class Meanings:
         """Take some texts' vectors, and the encoder that made them. `copies` is of all distinct texts."""
 
         def embed(phrases: list[str]) -> np.ndarray:
-            return LazyVectors(embedded.encoder, phrases, embedded.cached)[:]
+            with displaying(None):
+                return LazyVectors(embedded.encoder, phrases, embedded.cached)[:]
 
         return cls(embed, places, embedded[places].astype(np.float32), copies[places])
 

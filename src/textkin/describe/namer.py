@@ -31,7 +31,11 @@ INSTRUCTIONS = (
 )
 SCHEMA = {
     "type": "object",
-    "properties": {"name": {"type": "string"}, "summary": {"type": "string"}},
+    "properties": {
+        # Without limits a small model may never stop. A name that was cut off is too long, and is refused.
+        "name": {"type": "string", "maxLength": LONGEST_NAME + 10},
+        "summary": {"type": "string", "maxLength": LONGEST_SUMMARY + 10},
+    },
     "required": ["name", "summary"],
     "additionalProperties": False,
 }

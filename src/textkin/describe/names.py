@@ -49,6 +49,8 @@ def ranked_options(candidates: list[Candidate], judge: Judge | None, theme: int,
         parts = np.array(pairs)
         synonymy = (vectors[parts].prod(axis=1).sum(axis=1) - 0.55).clip(0)
         costs = flaws[parts].mean(axis=1) + 0.4 * flaws[parts].max(axis=1).clip(0) + 0.3 * synonymy
+        if not judge or candidates[0].language != "en":  # No general subject can stand in for a narrow phrase.
+            costs -= 0.12 * (1 - np.array([one.share for one in candidates])[parts].max(axis=1) / 0.3).clip(0)
         scores = np.append(scores, merits(parts) - costs - (PAIR_COST_IF_MIXED if mixed else PAIR_COST))
         names += [_AND.get(candidates[a].language, ", ").join([names[a], names[b]]) for a, b in pairs]
     return sorted(map(Option, scores.tolist(), map(capitalised, names)), key=lambda option: -option.score)
@@ -95,9 +97,9 @@ def shortened(text: str, most: int) -> str:
 
 def _last_resorts(wanted: list[str], fallback: str, parent: str) -> Iterator[str]:
     """Make names for a theme whose own are all taken: with its parent's name, with a second one, or with a number."""
-    first = NON_ANSWERS if NON_ANSWERS in wanted else parent or next(iter(wanted), fallback)
+    first = parent if parent and NON_ANSWERS not in wanted else next(iter(wanted), fallback)
     yield from (f"{first}: {name}" for name in wanted if gist(name).isdisjoint(gist(first)))
-    last = f"{first}: other" if first == parent != NON_ANSWERS else first
+    last = f"{first}: other" if first == parent else first
     yield from chain([last], (f"{last} ({number})" for number in count(2)))
 
 

@@ -15,7 +15,7 @@ from textkin.vectors import unit
 
 FEWEST_TEXTS, ENOUGH_TEXTS, OFFERED = 4, 15, 4
 LEAST_FIT, LEAST_FIT_IN_A_PAIR = 0.28, 0.42
-BORROWED = 300
+MAIN_SHARE = 1 / 3
 _BROAD = "politics, world news, business, science, technology, health, entertainment, sports, religion, travel, nature"
 _OTHERS = """
 government, elections, war and conflict, military, crime, law, police, human rights, immigration, philosophy, history,
@@ -52,7 +52,7 @@ class Subjects:
                 text = texts[place]
                 stems, joins = self._stems[text], fits[place] >= LEAST_FIT_IN_A_PAIR + doubt and " and " not in text
                 weight, flaws = profile.scores[list(stems)].sum() / BEST_SCORE, cost + doubt - 0.08 * (text in BROAD)
-                found.append(Candidate(text, self.sample.main_language, stems, weight, flaws, joins, general=True))
+                found.append(Candidate(text, "en", stems, weight, flaws, 1, joins, general=True))
         return found
 
     @cached_property
@@ -63,10 +63,10 @@ class Subjects:
 
     @cached_property
     def _stems(self) -> dict[str, frozenset[int]]:
-        """The subjects with their stems. The list is English; another main language lends its commonest words."""
-        tokens = self.sample.phrases.tokens
-        if self.sample.main_language != "en":
-            return self._borrowed() if len(set(self.sample.languages)) > 1 else {}
+        """The subjects with their stems. They are English, so a file that is mainly in another language has none."""
+        sample, tokens = self.sample, self.sample.phrases.tokens
+        if sample.main_language != "en" and np.mean(sample.languages == sample.main_language) >= MAIN_SHARE:
+            return {}
         english, stem = np.flatnonzero((tokens.languages == "en") & (tokens.stems > 0)).tolist(), stemmer("en")
         numbers = {stem(tokens.words[word]): int(tokens.stems[word]) for word in english}
         return {
@@ -74,10 +74,3 @@ class Subjects:
             for subject in BROAD + OTHERS
             if not any(word in self.excluded for word in subject.split())
         }
-
-    def _borrowed(self) -> dict[str, frozenset[int]]:
-        sample, phrases = self.sample, self.sample.phrases
-        in_main = phrases.tokens.languages[phrases.words[:, 0]] == sample.main_language
-        words = np.flatnonzero(sample.shareable & in_main & (phrases.lengths == 1))
-        words = words[np.argsort(-phrases.in_texts.sum(axis=0)[words], kind="stable")[:BORROWED]]
-        return {phrases.written(word): frozenset(phrases.stems[word, :1].tolist()) for word in words.tolist()}

@@ -9,9 +9,9 @@ import numpy as np
 from textkin.describe.candidates import Candidate, Candidates
 from textkin.describe.keywords import keywords, profiles
 from textkin.describe.meanings import Judge, Meanings
-from textkin.describe.names import NON_ANSWERS, Gist, Option, distinct_names, gist, ranked_options
+from textkin.describe.names import NON_ANSWERS, Gist, Option, distinct_names, gist, ranked_options, shortened
 from textkin.describe.non_answers import is_non_answer
-from textkin.describe.sample import Sample
+from textkin.describe.sample import FEWEST_TEXTS, Sample
 from textkin.describe.subjects import Subjects
 from textkin.model.themes import Themes
 from textkin.text.collection import Texts
@@ -39,10 +39,11 @@ def word_themes(
     """Find every theme's keywords, and a name for each that has none. `paths` has each text's theme at every level."""
     finest = [np.flatnonzero(paths[:, -1] == number) for number in range(len(themes.names[-1]))]
     sample, names = Sample.of(texts, finest, excluded), list(map(list, themes.names))
-    silent = np.array([is_non_answer(texts.distinct[place]) for place in sample.places.tolist()], bool)
+    sampled = (texts.distinct[place] for place in sample.places.tolist())
+    non_answers = np.array([" ".join(text.split()) if is_non_answer(text) else "" for text in sampled], object)
     subjects = Subjects(sample, meanings, excluded) if meanings else None
     taken = {gist(name) for level in names for name in level if name}
-    naming = _Naming(themes, paths, sample, silent, Candidates(sample), subjects, names, taken)
+    naming = _Naming(themes, paths, sample, non_answers, Candidates(sample), subjects, names, taken)
     found = {level: naming.word(level, named, mixed[level]) for level, named in naming_order(themes)}
     return [found[level] for level in themes.levels]
 
@@ -52,8 +53,8 @@ class _Naming:
     themes: Themes
     paths: np.ndarray
     sample: Sample
-    silent: np.ndarray
-    """Which of the sampled texts are non-answers."""
+    non_answers: np.ndarray
+    """Each sampled text that is one, and "" for the others."""
     candidates: Candidates
     subjects: Subjects | None
     """None without an encoder."""
@@ -65,7 +66,7 @@ class _Naming:
         sample, subjects, names, below = self.sample, self.subjects, self.names[level], level > self.themes.tree.main
         labels, count = self.paths[sample.places, level], len(names)
         self._share_names(level, named)
-        sizes, silences = (np.bincount(labels, sample.weights * some, count) for some in (1, self.silent))
+        sizes, silences = (np.bincount(labels, sample.weights * some, count) for some in (1, self.non_answers != ""))
         non_answers = (silences > NON_ANSWER_SHARE * sizes).tolist()
         judge = Judge(subjects.meanings, self.paths[subjects.meanings.places, level], count) if subjects else None
         most = int(np.clip(CANDIDATES_A_LEVEL // count, FEWEST_CANDIDATES, MOST_CANDIDATES))
@@ -79,7 +80,9 @@ class _Naming:
         if judge:
             judge.meanings.of(one.text for own in shortlists.values() for one in own)  # In one batch.
         options = [
-            [Option(np.inf, NON_ANSWERS)] if non_answers[theme] else ranked_options(own, judge, theme, mixed[theme])
+            self._non_answer_options(labels == theme)
+            if non_answers[theme]
+            else ranked_options(own, judge, theme, mixed[theme])
             for theme, own in shortlists.items()
         ]
         above = [self.names[level - 1][parents[theme]] if below else "" for theme in shortlists]
@@ -88,6 +91,16 @@ class _Naming:
             names[theme] = name
         marks = [(both and not silent, silent) for both, silent in zip(mixed, non_answers, strict=True)]
         return [Wording(name, *own, *marked) for name, own, marked in zip(names, words, marks, strict=True)]
+
+    def _non_answer_options(self, own: np.ndarray) -> list[Option]:
+        """Offer the plain name, the largest theme first, and then that name with each of its commonest non-answers."""
+        rows = np.flatnonzero(own & (self.non_answers != "") & (self.sample.weights >= FEWEST_TEXTS))
+        commonest = rows[np.argsort(-self.sample.weights[rows], kind="stable")[:5]]
+        quoted = [
+            Option(-rank, f"{NON_ANSWERS}: “{shortened(self.non_answers[row], 25)}”")
+            for rank, row in enumerate(commonest)
+        ]
+        return [Option(self.sample.weights[own].sum(), NON_ANSWERS), *quoted]
 
     def _fallback(self, level: int, theme: int) -> str:
         return f"Cluster {theme}" if level == self.themes.tree.main else f"Theme {theme} of level {level + 1}"
