@@ -171,8 +171,8 @@ def test_openais_key_is_for_no_other_company(monkeypatch):
 
 
 def test_replies_are_read_as_models_write_them():
-    reply = '<think>{"name": "no"}</think>Sure!\n```json\n{"name": "**late\\u202e parcels.**", "summary": "A\nB"}\n```'
-    assert read_reply(reply) == ("Late parcels", "A B")
+    reply = '<think>{"name": "no"}</think>Sure!\n```json\n{"name": "**late\\u202e parcels.**", "summary": "A\nparcel. More"}\n```'
+    assert read_reply(reply) == ("Late parcels", "A parcel.")
 
 
 def test_a_reply_may_not_carry_rare_words_into_the_model():

@@ -41,7 +41,7 @@ def described(groups, encoder=None, paths=None, main=0, names=None, clean=False)
     leaves = np.repeat(np.arange(len(groups)), list(map(len, groups)))[texts.first_rows]
     tree = Tree.flat(len(groups)) if paths is None else Tree(np.array(paths), main)
     themes = Themes(tree, names or [[""] * (level.max() + 1) for level in tree.paths.T], np.bincount(leaves))
-    found, embedded = Assignment(leaves, np.ones(len(leaves))), LazyVectors(encoder, texts.distinct)
+    found, embedded = Assignment.without_novelty(leaves, np.ones(len(leaves))), LazyVectors(encoder, texts.distinct)
     return describe(texts, found, themes, lambda rows: np.eye(len(groups))[leaves[rows]], set(), embedded, []).levels
 
 

@@ -59,6 +59,7 @@ class Candidates:
             return []
         own, shares, weights = profile.phrases[usable], profile.phrase_shares[usable], weights[usable]
         stems, joins = phrases.stems[own], self._joins[own]
+        weights *= 1 - 0.6 * self.sample.wordiness
         flaws = self._flaws[own] + self._misfits(own, shares, profile)
         strengths = strength(weights, np.count_nonzero(stems, axis=1))
         ranked = np.argsort(flaws - WORDS_ALONE_WEIGHT * strengths / strengths.max(), kind="stable")
@@ -80,17 +81,20 @@ class Candidates:
         counts, covered = np.count_nonzero(stems, axis=1), np.where(stems > 0, profile.shares[stems], 1)
         widest = profile.shares[profile.scores >= 0.3 * profile.scores.max()].max()
         rarest, lifts = covered.min(axis=1), profile.scores[stems] / covered
+        together, wordiness = shares / rarest, self.sample.wordiness * (counts > 1)
+        denies = self.sample.phrases.tokens.among({"no"})[self.sample.phrases.words[own, 0]]
         costs = {
             "a word far rarer than the theme's main ones": 0.16
             * min(1, 3 * widest)
             * _shortfall(rarest, min(0.4, 0.6 * widest)),
-            "a rare word": (0.05 + 0.03 * counts) * _shortfall(rarest, 0.3),
-            "a rare proper name": 0.12
-            * (self.sample.phrases.tokens.proper[self.sample.phrases.words[own]] * _shortfall(covered, 0.35)).max(
+            "a rare word": (0.1 + 0.05 * counts) * _shortfall(rarest, 0.3),
+            "a rare proper name": 0.3
+            * (self.sample.phrases.tokens.proper[self.sample.phrases.words[own]] * _shortfall(covered, 0.7)).max(
                 axis=1
             ),
+            "a denial that few make": 0.15 * denies * _shortfall(together, 0.4),
             "an idle word": 0.06 * ((stems > 0) & (lifts < 0.7) & (covered < 0.45)).sum(axis=1),
-            "words that are seldom together": -0.02 * np.log((shares / rarest).clip(0.05, 1)),
+            "words that are seldom together": -(0.02 + 0.06 * wordiness) * np.log(together.clip(0.03, 1)),
             "one word, which others use too": 0.15 * (counts == 1) * (1 - profile.exclusive[stems].max(axis=1)),
         }
         return np.sum(list(costs.values()), axis=0)
@@ -115,8 +119,9 @@ class Candidates:
             "half a question": 0.15 * (among(grammar.QUESTIONS)[first] & (content == 1) & (lengths < 4)),
             "only empty words": 0.2 * (among(grammar.EMPTY)[words].sum(axis=1) == content),
             "an empty verb at the end": 0.08 * (among(grammar.EMPTY)[last] & (content == 2)),
+            "a question that goes on": 0.1 * among(grammar.QUESTIONS)[first] * _shortfall(phrases.ends, 0.15),
             "pronouns": 0.03 * among(grammar.PERSONS)[words].sum(axis=1),
-            "a number": 0.1 * among(grammar.NUMBERS)[words].any(axis=1),
+            "a number or its unit": 0.25 * grammar.quantities(phrases.tokens)[words].any(axis=1),
             "a lost negation": 0.4 * (phrases.negated - 0.35).clip(0) * (1 - self._nouns[first]),
             "two forms of a word": 9.0 * ((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] > 0)).any(axis=1),
             "a plural, which reads better": -0.06 * (self._joins & grammar.plurals(phrases.tokens)[last]),

@@ -60,6 +60,14 @@ def plurals(tokens: Tokens) -> np.ndarray:
     return tokens.among({word for word in known if word.endswith("s") and word[:-1] in known})
 
 
+def quantities(tokens: Tokens) -> np.ndarray:
+    """Mark the numbers in words, and the units: words that mostly follow a figure."""
+    sequence, size = tokens.sequence, len(tokens.words)
+    figures = np.array([word[-1:].isdigit() for word in tokens.words])
+    units = np.bincount(sequence[1:], figures[sequence[:-1]], size) > 0.6 * np.bincount(sequence, minlength=size) + 1
+    return tokens.among(NUMBERS) | (units & (tokens.roles == Role.CONTENT))
+
+
 def negated(tokens: Tokens) -> np.ndarray:
     """Mark the entries of the sequence that closely follow a negation in their clause."""
     sequence, places = tokens.sequence, np.arange(len(tokens.sequence))

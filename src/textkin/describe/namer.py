@@ -40,6 +40,7 @@ SCHEMA = {
     "additionalProperties": False,
 }
 _INVISIBLE = regex.compile(r"(?![\u200c\u200d])\p{C}")
+_SENTENCE_END = regex.compile(r"(?<=\p{Ll}{3}[.!?]) (?=\p{Lu})")
 _PLAIN = regex.compile(r"\w(?:[\w\u200c\u200d ,&/'’()+#?、・-]|: |\.(?!\w\w))*")
 """Words and mild punctuation: no markup, formula, link or address."""
 
@@ -165,7 +166,7 @@ def read_reply(reply: str) -> tuple[str, str]:
         for key in ("name", "summary")
     )
     name = name.strip("\"'“”*. ")
-    return name and capitalised(name), shortened(summary, LONGEST_SUMMARY)
+    return name and capitalised(name), shortened(_SENTENCE_END.split(summary)[0], LONGEST_SUMMARY)
 
 
 def is_private(name: str, sent: str, texts: Sequence[str], harmless: set[str]) -> bool:

@@ -49,6 +49,7 @@ def ranked_options(candidates: list[Candidate], judge: Judge | None, theme: int,
         parts = np.array(pairs)
         synonymy = (vectors[parts].prod(axis=1).sum(axis=1) - 0.55).clip(0)
         costs = flaws[parts].mean(axis=1) + 0.4 * flaws[parts].max(axis=1).clip(0) + 0.3 * synonymy
+        costs += 0.025 * (stems[parts].sum(axis=1) - 2)
         if not judge or candidates[0].language != "en":  # No general subject can stand in for a narrow phrase.
             costs -= 0.12 * (1 - np.array([one.share for one in candidates])[parts].max(axis=1) / 0.3).clip(0)
         scores = np.append(scores, merits(parts) - costs - (PAIR_COST_IF_MIXED if mixed else PAIR_COST))

@@ -14,6 +14,7 @@ nenhuma sem niente nulla nessuno nessun niets niks nee geen nvt ingen inget nej 
 _FILLING = """
 a i to at all the of as so far now yet really absolutely much more else any anything thing things idea ideas
 comment comments know sure think say add report applicable answer opinion response remarks suggestions further
+improve better been
 particular in comes springs mind have that can could there is was it me for this time moment thanks thank you sorry
 ich weiß weiss ahnung kommentar angabe anmerkungen je ne sais à signaler dire commentaire idée sé se lo comentarios
 comentario sei comentários commento idee mening commentaar wiem uwag знаю комментариев 特に 特 に 意见 شيء कुछ

@@ -39,6 +39,8 @@ class Phrases:
     """The share of its occurrences that no content word precedes."""
     closes: np.ndarray
     """The share that no content word follows."""
+    ends: np.ndarray
+    """The share that ends a clause."""
     negated: np.ndarray
     """The share that stands under a negation."""
 
@@ -60,7 +62,8 @@ class Phrases:
             _, examples, numbers, counts = np.unique(numbers[kept], True, True, True)
             words = np.zeros((len(counts), LONGEST), np.int32)
             words[:, :length] = sequence[starts[examples, None] + np.arange(length)]
-            marks = ~leads[sequence[starts - 1]], ~continues[sequence[starts + length]], negated[starts]
+            after = sequence[starts + length]
+            marks = ~leads[sequence[starts - 1]], ~continues[after], tokens.roles[after] == Role.BREAK, negated[starts]
             in_texts = incidence(tokens.owners[starts], numbers, (len(repeated), len(counts)))
             parts.append((in_texts, words, *(np.bincount(numbers, mark, len(counts)) / counts for mark in marks)))
         matrices, *columns = zip(*parts, strict=True)

@@ -70,6 +70,12 @@ class Sample:
         return incidence(tokens.owners[stems > 0], stems[stems > 0], (len(self.places), tokens.stems.max() + 1))
 
     @cached_property
+    def wordiness(self) -> float:
+        """From 0 for texts of a sentence to 1 for articles, which have many words beside their subject."""
+        stems = self.stems_in_texts.nnz / max(1, len(self.places))
+        return float(np.clip(np.log(max(1, stems) / 10) / np.log(5), 0, 1))
+
+    @cached_property
     def shareable(self) -> np.ndarray:
         """Mark the phrases that may go into a name. Names are saved in the model, which people share."""
         phrases, tokens, stems = self.phrases, self.phrases.tokens, self.stems_in_texts.tocsc()

@@ -27,7 +27,12 @@ medicine, diseases, mental health, nutrition, fitness, computers, computer hardw
 internet, networking, computer security, electronics, artificial intelligence, social media, video games, arts, music,
 films, television, books, photography, celebrities, games, food, cooking, drinks, clothing, jewellery, beauty products,
 furniture, household goods, toys, office supplies, customer service, prices, billing, delivery, waiting times,
-communication, cleanliness, pay and benefits, working hours, training, technical problems, praise, complaints
+communication, cleanliness, pay and benefits, working hours, training, technical problems, praise, complaints,
+football, tennis, athletics, motor racing, spaceflight, foreign affairs, company news, trade, investing, real estate,
+cardiology, neuroscience, immunology, cancer, infections, surgery, hormones, pharmacology, physiology, biochemistry,
+microbiology, ecology, climate, materials science, mechanical engineering, electrical engineering, civil engineering,
+computer science, computer graphics, web development, social science, literature, grammar, fashion, gardening,
+home improvement, household appliances, parenting, pets, dates and times, schedules, bookings, questions of fact
 """
 BROAD, OTHERS = ([subject.strip() for subject in listed.split(",")] for listed in (_BROAD, _OTHERS))
 
@@ -45,13 +50,17 @@ class Subjects:
         if profile.sources < FEWEST_TEXTS or not self._stems:
             return []
         fits, texts, found = self._directions @ target, list(self._stems), []
-        cost = 0.3 * profile.shares[profile.scores.argmax()] - 0.03
+        trust = 1 - 0.6 * self.sample.wordiness
+        cost = 0.3 * trust * profile.shares[profile.scores.argmax()] - 0.05
         doubt = 0.1 * (profile.sources < ENOUGH_TEXTS)
         for place in np.argsort(-fits, kind="stable")[:OFFERED].tolist():
             if fits[place] >= LEAST_FIT + doubt:
                 text = texts[place]
                 stems, joins = self._stems[text], fits[place] >= LEAST_FIT_IN_A_PAIR + doubt and " and " not in text
-                weight, flaws = profile.scores[list(stems)].sum() / BEST_SCORE, cost + doubt - 0.08 * (text in BROAD)
+                weight, flaws = (
+                    trust * profile.scores[list(stems)].sum() / BEST_SCORE,
+                    cost + doubt - 0.08 * (text in BROAD),
+                )
                 found.append(Candidate(text, "en", stems, weight, flaws, 1, joins, general=True))
         return found
 
