@@ -171,7 +171,7 @@ def test_openais_key_is_for_no_other_company(monkeypatch):
 
 
 def test_replies_are_read_as_models_write_them():
-    reply = '<think>{"name": "no"}</think>Sure!\n```json\n{"name": "**late\\u202e parcels.**", "summary": "A\nparcel. More"}\n```'
+    reply = '<think>{"name": 1}</think>\n```{"name": "**late\\u202e parcels.**", "summary": "A\nparcel. More"}```'
     assert read_reply(reply) == ("Late parcels", "A parcel.")
 
 

@@ -202,3 +202,18 @@ def test_the_encoder_finds_a_broad_subject_that_no_text_names(encoder):
     others += ["Liberals attack conservatives", "Campaign promises broken", "Congress is divided", "Left against right"]
     names = names_of([politics + others, LOST, WAITING], encoder)
     assert names[0] == "Politics" and names[2] == "How long does a transfer take"
+
+
+def test_a_person_whom_few_of_its_texts_mention_names_no_theme():
+    praise = [f"We {verb} Marguerite" for verb in ("saw", "met", "like", "thank", "miss", "rang", "trust", "called")]
+    others = [f"It was {one}{other}ish" for one, other in product("bcdfghjk", "aeiouywz")]
+    assert names_of([praise, LOST])[0] == "Marguerite" and names_of([praise + others, LOST])[0] == "Cluster 0"
+
+
+def test_a_phrase_does_not_begin_with_a_unit():
+    titles = [f"{maker} {n} place dishwasher" for maker, n in product(("acme", "bolt", "crest"), (10, 12, 14))]
+    assert names_of([titles, LOST])[0] == "Dishwasher"
+
+
+def test_themes_of_non_answers_are_told_apart_by_their_commonest():
+    assert names_of([["n/a"] * 9, ["No comment"] * 5, LOST])[:2] == ["Non-answers", "Non-answers: “No comment”"]

@@ -14,7 +14,7 @@ from textkin.describe.tokens import Role, Tokens
 from textkin.text.collection import Texts
 from textkin.text.languages import Language, detect_language
 
-TEXTS_A_THEME, CHARACTERS_A_THEME, CHARACTERS_IN_ALL = 500, 20_000, 1_000_000
+TEXTS_A_THEME, CHARACTERS_A_THEME, CHARACTERS_IN_ALL, MOST_CHARACTERS = 500, 20_000, 1_000_000, 8_000_000
 SHORTEST_OPENING, LONGEST_OPENING = 700, 20_000
 FEWEST_TEXTS, FEWEST_TEXTS_A_WORD, FEWEST_TEXTS_A_PROPER_NAME = 3, 4, 8
 """In how many different texts a name's phrase must be, and each of its words."""
@@ -40,7 +40,8 @@ class Sample:
     @classmethod
     def of(cls, texts: Texts, groups: Sequence[np.ndarray], excluded: Collection[str]) -> Self:
         """Read the openings of evenly spaced texts of each group, within a fixed amount of reading."""
-        budget, main = max(CHARACTERS_A_THEME, CHARACTERS_IN_ALL // len(groups)), _main_language(texts.languages)
+        budget = max(CHARACTERS_IN_ALL // len(groups), min(CHARACTERS_A_THEME, MOST_CHARACTERS // len(groups)))
+        main = _main_language(texts.languages)
         spoken = {main} | {
             one.code for one in texts.languages if one.share >= LANGUAGE_SHARE and one.rows >= FEWEST_TEXTS
         }
