@@ -1,10 +1,11 @@
 import json
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from tests.corpora import themed_texts
+from tests.corpora import THEMES, themed_texts
 from textkin import TextClusterer
 from textkin.clustering.predictor import Assignment, Tree
 from textkin.describe.description import describe
@@ -17,9 +18,10 @@ from textkin.describe.sample import Sample
 from textkin.describe.tokens import is_word
 from textkin.encoders.encoder import TextEncoder
 from textkin.encoders.lazy import LazyVectors
+from textkin.encoders.protocol import Embedded
 from textkin.model.themes import Themes
 from textkin.text.collection import Texts
-from textkin.vectors import directions
+from textkin.vectors import directions, unit
 
 PRIVATE = "Mrs Philippa Thistlewood has asthma, acct ZX44556677"
 ENDINGS = ["", " today", ", please", " again", ", it is urgent", " for my sister"]
@@ -217,3 +219,14 @@ def test_a_phrase_does_not_begin_with_a_unit():
 
 def test_themes_of_non_answers_are_told_apart_by_their_commonest():
     assert names_of([["n/a"] * 9, ["No comment"] * 5, LOST])[:2] == ["Non-answers", "Non-answers: “No comment”"]
+
+
+def test_a_theme_without_a_subject_gets_examples_and_is_mixed():
+    def embed(some, cached):
+        vectors = [np.random.default_rng(list(text.encode())).normal(size=300) for text in some]
+        return Embedded(unit(np.array(vectors)), 0)
+
+    nouns = [*THEMES[0], *THEMES[1]]
+    texts = [f"{article} {noun}" for noun, article in product(nouns, ("a", "the", "my", "our"))]
+    theme = described([texts, LOST], SimpleNamespace(embed=embed))[0][0]
+    assert theme.mixed and theme.name.startswith("Various: ") and set(theme.name[9:].split(", ")) <= set(nouns)

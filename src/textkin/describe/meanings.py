@@ -63,6 +63,11 @@ class Judge:
         sums, sizes = members @ vectors, members.sum(axis=1)
         return unit(sums - CENTRING * np.outer(sizes, sums.sum(axis=0) / sizes.sum()))
 
+    def cohesion(self, theme: int) -> float:
+        """Compute the mean cosine between a theme's texts."""
+        own = self.meanings.vectors[self.labels == theme]
+        return float(np.square(own.sum(axis=0)).sum() - len(own)) / max(1, len(own) * (len(own) - 1))
+
     def scores(self, names: np.ndarray, theme: int) -> np.ndarray:
         """Score unit vectors by their cosine with a theme, less any lead of another theme, plus their coverage.
 

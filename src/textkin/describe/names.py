@@ -15,7 +15,9 @@ from textkin.text.stop_words import ENGLISH
 from textkin.text.words import split_words
 from textkin.vectors import unit
 
-NON_ANSWERS = "Non-answers"
+NON_ANSWERS, VARIOUS = "Non-answers", "Various: "
+LEAST_SHARE, LEAST_COHESION = 0.12, 0.22
+"""A name only gives examples if no candidate is in this share of the rows, and the texts are so little alike."""
 WORDS_WEIGHT, OFFERED = 0.5, 15
 PAIRED, PAIR_COST, PAIR_COST_IF_MIXED = 10, 0.06, -0.15
 PARENT_COST = 0.1
@@ -34,6 +36,9 @@ def ranked_options(candidates: list[Candidate], judge: Judge | None, theme: int,
     """Score a theme's candidates, alone and in pairs, best first. Without an encoder only their words count."""
     if not candidates:
         return []
+    uncovered = max(one.share for one in candidates) < LEAST_SHARE
+    if uncovered and judge and judge.cohesion(theme) < LEAST_COHESION and (examples := _examples(candidates)):
+        return [Option(0, VARIOUS + ", ".join(examples))]
     weights, flaws, stems = np.array([(one.weight, one.flaws, len(one.stems)) for one in candidates]).T
     vectors = judge.meanings.of(one.text for one in candidates) if judge else np.empty((len(candidates), 0))
     scale = WORDS_WEIGHT if judge else WORDS_ALONE_WEIGHT / strength(weights, stems).max()
@@ -94,6 +99,15 @@ def capitalised(name: str) -> str:
 def shortened(text: str, most: int) -> str:
     line = " ".join(text[: 2 * most].split())
     return line if len(line) <= most and len(text) <= 2 * most else line[: most - 1].rstrip() + "…"
+
+
+def _examples(candidates: list[Candidate]) -> list[str]:
+    """Take the first three nouns that share no word."""
+    chosen: list[Candidate] = []
+    for one in candidates:
+        if one.joins and len(chosen) < 3 and all(_can_join(one, other, []) for other in chosen):
+            chosen.append(one)
+    return [one.text for one in chosen]
 
 
 def _last_resorts(wanted: list[str], fallback: str, parent: str) -> Iterator[str]:

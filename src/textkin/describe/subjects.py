@@ -8,13 +8,15 @@ import numpy as np
 
 from textkin.describe.candidates import BEST_SCORE, Candidate
 from textkin.describe.keywords import Profile
-from textkin.describe.meanings import Meanings
+from textkin.describe.meanings import Judge, Meanings
 from textkin.describe.sample import Sample
 from textkin.describe.tokens import stemmer
-from textkin.vectors import unit
+from textkin.vectors import top_k, unit
 
 FEWEST_TEXTS, ENOUGH_TEXTS, OFFERED = 4, 15, 4
 LEAST_FIT, LEAST_FIT_IN_A_PAIR = 0.28, 0.42
+NEAREST, LEAST_SUPPORT, LEAST_BROAD_SUPPORT = 5, 0.42, 0.3
+"""A subject must be among the five nearest of this share of a theme's texts."""
 MAIN_SHARE = 1 / 3
 _BROAD = "politics, world news, business, science, technology, health, entertainment, sports, religion, travel, nature"
 _OTHERS = """
@@ -45,16 +47,18 @@ class Subjects:
     meanings: Meanings
     excluded: Collection[str]
 
-    def of(self, profile: Profile, target: np.ndarray) -> list[Candidate]:
+    def of(self, profile: Profile, judge: Judge, theme: int) -> list[Candidate]:
         """Offer those nearest to a theme's direction. They cost the more, the better a word of its own covers it."""
         if profile.sources < FEWEST_TEXTS or not self._stems:
             return []
-        fits, texts, found = self._directions @ target, list(self._stems), []
+        fits, texts, found = self._directions @ judge.targets[theme], list(self._stems), []
+        votes = np.bincount(self._nearest[judge.labels == theme].ravel(), minlength=len(texts))
+        supported = votes >= np.where(np.isin(texts, BROAD), LEAST_BROAD_SUPPORT, LEAST_SUPPORT) * votes.sum() / NEAREST
         trust = 1 - 0.6 * self.sample.wordiness
         cost = 0.3 * trust * profile.shares[profile.scores.argmax()] - 0.05
         doubt = 0.1 * (profile.sources < ENOUGH_TEXTS)
         for place in np.argsort(-fits, kind="stable")[:OFFERED].tolist():
-            if fits[place] >= LEAST_FIT + doubt:
+            if supported[place] and fits[place] >= LEAST_FIT + doubt:
                 text = texts[place]
                 stems, joins = self._stems[text], fits[place] >= LEAST_FIT_IN_A_PAIR + doubt and " and " not in text
                 weight, flaws = (
@@ -69,6 +73,11 @@ class Subjects:
         """What sets each subject apart from the others. All lone nouns are rather like any short text."""
         vectors = self.meanings.of(self._stems)
         return unit(vectors - vectors.mean(axis=0))
+
+    @cached_property
+    def _nearest(self) -> np.ndarray:
+        """Each text's nearest subjects."""
+        return top_k(self.meanings.vectors @ self._directions.T, min(NEAREST, len(self._stems)))
 
     @cached_property
     def _stems(self) -> dict[str, frozenset[int]]:

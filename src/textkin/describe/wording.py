@@ -9,7 +9,7 @@ import numpy as np
 from textkin.describe.candidates import Candidate, Candidates
 from textkin.describe.keywords import keywords, profiles
 from textkin.describe.meanings import Judge, Meanings
-from textkin.describe.names import NON_ANSWERS, Gist, Option, distinct_names, gist, ranked_options, shortened
+from textkin.describe.names import NON_ANSWERS, VARIOUS, Gist, Option, distinct_names, gist, ranked_options, shortened
 from textkin.describe.non_answers import is_non_answer
 from textkin.describe.sample import FEWEST_TEXTS, Sample
 from textkin.describe.subjects import Subjects
@@ -76,7 +76,7 @@ class _Naming:
             words.append(keywords(sample, profile))
             if not names[theme]:
                 shortlists[theme] = [] if non_answers[theme] else self.candidates.of(profile, most)
-                shortlists[theme] += subjects.of(profile, judge.targets[theme]) if subjects and judge else []
+                shortlists[theme] += subjects.of(profile, judge, theme) if subjects and judge else []
         if judge:
             judge.meanings.of(one.text for own in shortlists.values() for one in own)  # In one batch.
         options = [
@@ -89,6 +89,7 @@ class _Naming:
         fallbacks = [self._fallback(level, theme) for theme in shortlists]
         for theme, name in zip(shortlists, distinct_names(options, fallbacks, above, self.taken), strict=True):
             names[theme] = name
+        mixed = [both or name.startswith(VARIOUS) for both, name in zip(mixed, names, strict=True)]
         marks = [(both and not silent, silent) for both, silent in zip(mixed, non_answers, strict=True)]
         return [Wording(name, *own, *marked) for name, own, marked in zip(names, words, marks, strict=True)]
 
