@@ -7,6 +7,10 @@ default as opaque codes. Accuracy is by exact name, on the other rows.
 """
 
 import argparse
+import os
+import subprocess
+import sys
+import tempfile
 import time
 import warnings
 from pathlib import Path
@@ -66,7 +70,32 @@ def review(table, seed, rounds=1):
     return scores | {"regression": regression(model, table, table.sample(count, random_state=seed).index)}
 
 
-TASKS = {"examples": examples, "names": names, "review": review, "reviews": lambda *given: review(*given, rounds=2)}
+def seconds(table, seed):
+    """The processor time of whole commands on 10,000 rows, whose vectors are cached."""
+
+    def timed(*arguments):
+        before = sum(os.times()[2:4])
+        subprocess.run([sys.executable, "-m", "textkin", *map(str, arguments), "-q"], check=True)
+        return sum(os.times()[2:4]) - before
+
+    table = table.sample(min(len(table), 10_000), random_state=seed, ignore_index=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        file, out = Path(scratch, "in.csv"), Path(scratch, "out")
+        table[["text"]].to_csv(file, index=False)
+        times = {"cluster": min(timed("cluster", file, "-o", out, "--overwrite") for _ in range(2))}
+        times |= {"split": timed("split", out, 0), "undo": timed("undo", out), "review": timed("review", out)}
+        sheet = pd.read_csv(out / "review.csv")
+        sheet.assign(answer=table["label"][sheet["row"] - 1].to_numpy()).to_csv(out / "review.csv", index=False)
+        return times | {"teach": timed("teach", out)}
+
+
+TASKS = {
+    "seconds": seconds,
+    "examples": examples,
+    "names": names,
+    "review": review,
+    "reviews": lambda *given: review(*given, rounds=2),
+}
 
 
 def main():

@@ -19,7 +19,7 @@ from textkin.text.collection import BLANK, Texts
 from textkin.text.words import split_words
 from textkin.vectors import membership, unit
 
-MOST_TEXTS, MOST_ANSWERED = 12_000, 4000
+MOST_TEXTS, MOST_ANSWERED = 6000, 4000
 
 
 class Sample:
