@@ -59,7 +59,7 @@ def names(table, seed):
 def review(table, seed, rounds=1):
     """A fit with the automatic number, and rounds of max(100, 3 K) answers. The regression gets random rows."""
     count, given = min(max(100, 3 * table["label"].nunique()), len(table) // 3), []
-    model, scores = TextClusterer(random_state=seed).fit(table["text"]), {}
+    model, scores = TextClusterer(levels=1, random_state=seed).fit(table["text"]), {}
     for later in range(rounds):
         sheet = model.review(min(count, (len(table) - len(given)) // 3) if later else count)
         model.teach(sheet.assign(answer=table["label"]))
@@ -114,6 +114,7 @@ def main():
         for task in given.tasks.split(","):
             for seed in range(given.seeds):
                 lines.append({"task": task, "set": path.stem, "seed": seed} | TASKS[task](table, seed))
+                print(lines[-1], file=sys.stderr)
     for task, runs in pd.DataFrame(lines).groupby("task"):
         scores = runs.drop(columns="task").dropna(axis=1, how="all").set_index(["set", "seed"])
         means, by_seed = scores.groupby("set").mean(), scores.groupby("seed").mean()

@@ -54,3 +54,8 @@ def test_the_first_number_is_the_clusters(given):
 def test_doubtful_numbers_of_levels_are_refused(given):
     with pytest.raises(TextkinError, match="for each level"):
         Options.parse({"n_clusters": given}, "a test")
+
+
+def test_an_added_cluster_renames_its_only_child_and_takes_a_number_that_was_just_freed():
+    grown = THEMES.with_theme(1, 0, "new").named({3: "Mine", 1: "a"})
+    assert named_paths(grown)[-1] == "AMineMine" and grown.numbered_as(THEMES).cluster_names == ["a", "Mine", "c"]

@@ -38,7 +38,10 @@ from textkin.vectors import Rows, membership, top_k, unit
 Categories = dict[str, list[str]]
 """Each category's name, with its examples or descriptions."""
 LEAST_EXAMPLES, MOST_EXAMPLES, NEARBY = 3, 2000, 10
-LEAST_PRESENCE, ABSENT_STEEPNESS, LEAST_FIT = 0.25, 3, 0.6
+LEAST_PRESENCE, SURE_PRESENCE, ABSENT_STEEPNESS = 0.25, 0.35, 3
+"""A category is present if the cosine of its nearest text reaches half the usual, within these bounds."""
+LEAST_FIT = 0.6
+"""A free cluster is a further theme if its centre's cosine to every category's nearest texts is less."""
 
 
 def read_categories(given: Any, encoding: str | None = None) -> Categories:
@@ -170,11 +173,10 @@ class _Learner:
             self.cosines *= described | telling_names(self.cosines, self.rows[: len(used)], self.labels[: len(used)])
         self.directions = unit(membership(self.labels) @ meaning[self.rows])
         self.closeness = meaning[: self.n] @ self.directions.T
-        nearest = np.maximum.reduceat(
-            (meaning[: self.n] @ meaning[self.rows].T).max(axis=0)[order := np.argsort(self.labels)],
-            np.searchsorted(self.labels[order], np.arange(self.count)),
-        )
-        self.present = nearest >= min(LEAST_PRESENCE, nearest.max())
+        self.nearest = np.zeros(self.count)
+        np.maximum.at(self.nearest, self.labels, (meaning[: self.n] @ meaning[self.rows].T).max(axis=0))
+        needed = np.clip(np.median(self.nearest) / 2, LEAST_PRESENCE, SURE_PRESENCE)
+        self.present = self.nearest >= min(needed, self.nearest.max())
 
     def further_themes(self, n_clusters: int) -> list[np.ndarray]:
         """Cluster the sample freely, and list the rows of the clusters that the categories fit least."""
@@ -212,14 +214,14 @@ class _Learner:
         scores = propagate(similarity, rows, labels, cosines, np.full(len(cosines), BLANK)).scores
         weights = np.zeros((similarity.points.shape[1], self.count + len(further)), np.float32)
         weights[: self.directions.shape[1], : self.count] = ABSENT_STEEPNESS * self.directions.T
-        bias = np.full(weights.shape[1], -ABSENT_STEEPNESS * LEAST_PRESENCE, np.float32)
+        bias = np.full(weights.shape[1], -ABSENT_STEEPNESS * SURE_PRESENCE, np.float32)
         settled = with_sizes_settled(similarity, scores, rows, labels, even=True)
         weights[:, columns], bias[columns] = Ridge(similarity.points, PENALTY).fit(settled)
         return Classifier(weights, sp.csr_array((self.sample.texts.words.shape[1], len(bias))), bias)
 
     def _stand_ins(self) -> Iterable[tuple[int, np.ndarray]]:
-        """Make up a category's few examples with its nearest texts, of those that are nearest to it."""
+        """Give a category that has only a name or descriptions its nearest texts, of those that are nearest to it."""
         lacking, best = LEAST_EXAMPLES - np.bincount(self.labels), self.closeness.argmax(axis=1)
-        for category in np.flatnonzero(self.present & (lacking > 0)).tolist():
-            own = np.flatnonzero((best == category) & (self.closeness[:, category] < 0.999))
+        for category in np.flatnonzero(self.present & (lacking > 0) & (self.nearest < 0.999)).tolist():
+            own = np.flatnonzero(best == category)
             yield category, own[np.argsort(-self.closeness[own, category])[: lacking[category]]]

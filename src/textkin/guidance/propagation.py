@@ -10,7 +10,8 @@ from textkin.parallel import product, sum_by_rows
 
 NOISE, NAME_WEIGHT, LEAST_NAME_LEAD, LEAST_LOYALTY = 0.15, 0.8, 0.05, 0.25
 NEIGHBOUR_SHARE, MEAN_DISCOUNT = 0.3, 0.3
-ROUNDS, SHARPNESS, KEPT, EXAMPLE_SHARE = 6, 25, 0.4, 0.2
+ROUNDS, SHARPNESS, OWN_ANSWERS, EXAMPLE_SHARE = 6, 25, 4.5, 0.2
+"""In self-training, the scores' own answers weigh as much as `OWN_ANSWERS` examples a theme."""
 
 
 class Propagated(NamedTuple):
@@ -78,15 +79,15 @@ def with_sizes_settled(
     Examples in uneven numbers show those sizes, and rather too strongly. Even numbers say nothing of them, so the
     scores then learn from their own answers, which lets large themes grow.
     """
-    counts = np.bincount(labels)
-    if not even and counts.max() > 2 * np.median(counts):
+    usual = np.median(counts := np.bincount(labels))
+    if not even and counts.max() > usual + 1:
         return scores - MEAN_DISCOUNT * scores.mean(axis=0)
-    weights = np.ones(len(scores), np.float32)
+    weights, kept = np.ones(len(scores), np.float32), float(usual / (usual + OWN_ANSWERS))
     weights[rows] = max(1, EXAMPLE_SHARE * len(scores) / len(rows))
     ridge, settled = Ridge(np.hstack([similarity.sharp, similarity.points]) / 2**0.5, 2, weights), scores
     for _ in range(ROUNDS):
         shares = np.exp(SHARPNESS * (settled - settled.max(axis=1, keepdims=True)))
         shares[rows] = np.eye(scores.shape[1])[labels]
         learned = ridge.fitted(shares / shares.sum(axis=1, keepdims=True))
-        settled = KEPT * scores + (1 - KEPT) * (learned + similarity.smoothed(learned)) / 2
+        settled = kept * scores + (1 - kept) * (learned + similarity.smoothed(learned)) / 2
     return settled

@@ -106,7 +106,9 @@ class Themes:
             level, number = self.locate(key)
             if not isinstance(name, str) or not name.strip():
                 raise TextkinError(f"The {self.title(level, number)} has no name. Give it one.")
-            named[level][number] = " ".join(name.split())
+            for finer, namesake in self._namesakes(level, number):
+                if (finer, namesake) == (level, number) or (finer + 1, namesake) not in names:
+                    named[finer][namesake] = " ".join(name.split())
         for level in self.levels:
             first_leaf: dict[tuple[int | None, str], int] = {}
             for leaf in np.lexsort((paths[:, level], -np.array(self.sizes(level))[paths[:, level]])).tolist():
@@ -173,6 +175,13 @@ class Themes:
 
     def title(self, level: int, number: int) -> str:
         return f"cluster {number!r}" if level == self.tree.main else f"theme {number!r} of level {level + 1}"
+
+    def _namesakes(self, level: int, number: int) -> list[tuple[int, int]]:
+        """List a theme and, below the clusters, the only children that share its name."""
+        below = (np.unique(self.tree.paths[self.leaves(level, number), finer]) for finer in self.levels[level + 1 :])
+        only = [(finer, int(own[0])) for finer, own in enumerate(below, level + 1) if len(own) == 1]
+        name = self.names[level][number]
+        return [(level, number), *((at, n) for at, n in only if at > self.tree.main and self.names[at][n] == name)]
 
     def numbered_by_size(self) -> Self:
         """Number each level's themes from the largest, and drop those that have no leaf."""
