@@ -47,6 +47,13 @@ def test_the_examples_of_clustering_run(page, tmp_path, monkeypatch):
     assert (tmp_path / "out/report.html").exists()
 
 
+@pytest.mark.downloads
+def test_the_example_of_teaching_runs(monkeypatch):
+    monkeypatch.chdir(TICKETS.parent)
+    exec(examples("docs/teaching.md", "python")[0], names := {})
+    assert {"Delivery", "Passwords", "Urgent"} < set(names["model"].cluster_names_)
+
+
 @pytest.mark.parametrize("page", ["docs/your-data.md", "docs/cluster.md"])
 def test_the_example_settings_can_be_planned(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -53,9 +53,8 @@ def test_any_changes_keep_the_answers_the_nesting_the_numbers_and_predict(rng, m
     for _ in range(8):
         level, before = int(rng.integers(1, 4)), model.levels_.query("level == 2").set_index("cluster_name")["cluster"]
         if rng.random() < 0.3:
-            model.split(
-                (level, int(model.levels_.query("level == @level").nlargest(1, "size")["cluster"].item())), 2
-            ) if level > 1 else model.rename({})
+            largest = model.levels_.query("level == 2").nlargest(1, "size")["cluster"].item()
+            model.split(largest, 2)
             continue
         sheet = model.review(int(rng.choice([2, 12])), level=level)
         pool = [f"{letter}{rng.integers(2)}" for letter in "abc"] + [*sheet["cluster_name"], "junk"] * rng.integers(2)

@@ -11,6 +11,7 @@ import pytest
 from tests.corpora import themed_texts
 from tests.guidance.folders import agreed, files, read, run, save
 from tests.project import ROOT
+from textkin.files.spreadsheet import unescape
 
 OWN = {"0": "Food", "1": "Cars", "2": "=Music"}
 
@@ -48,6 +49,14 @@ def test_own_names_throughout_become_the_clusters_for_new_texts_too(counts, tabl
     assert read("assigned.csv", ".")["cluster"].astype(int).tolist() == classes.tolist()
     run("review out -n 30")
     assert not set(read("review.csv")["row"]) & set(sheet["row"])
+
+
+def test_an_own_name_that_is_an_automatic_one_keeps_the_users_letters(out):
+    own = OWN | {"0": numbered_names()["0"].upper()}
+    run("review out")
+    answer_review(own)
+    run("teach out")
+    assert list(map(unescape, numbered_names().values())) == list(own.values())
 
 
 def test_answers_that_confirm_every_row_move_none(nested):

@@ -1,6 +1,7 @@
 """Learning from the user's answers: a local change for a few corrections, or a level formed anew for a survey."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from textkin.guidance.propagation import propagate, telling_names, with_sizes_se
 from textkin.guidance.regrouping import Division, regroup
 from textkin.guidance.sample import Sample, name_cosines
 from textkin.guidance.sorting import Sorting
+from textkin.model.themes import Themes, theme_key
 from textkin.parallel import one_thread_each
 from textkin.progress import announce
 from textkin.text.collection import BLANK
@@ -44,15 +46,30 @@ def teach(before: Sorting, edits: Edits) -> Sorting:
         sample, main = Sample(after), before.model.themes.tree.main
         with one_thread_each():
             for level in sorted(levels | set(range(main, max(levels)))):
-                if len(right := _teach_level(sample, level)):
+                if len(right := _teach_level(sample, level)) >= LEAST_ANSWERS // 2:
                     estimates.append(_estimate(right, level == main, level))
+                    sample.themes = _respelled(sample.themes, before.model.themes, level, edits)
         sample.answers = {place: answer._replace(learned=True) for place, answer in sample.answers.items()}
         after = sample.finished()
     notes = notes_on_movements(before, after)
     after = after.changed(after.model.themes.numbered_as(before.model.themes), {})
     if levels and not estimates:
-        notes.append("Corrections alone do not show the accuracy. Answer the rows of a `review` to estimate it.")
+        notes.append("These answers do not show the accuracy. Answer the rows of a `review` to estimate it.")
     return after.noting(*notes, *estimates)
+
+
+def _respelled(themes: Themes, before: Themes, level: int, edits: Edits) -> Themes:
+    """If a survey brought names of the user's own, let those that match an automatic one give it their letter case."""
+    if len(themes.names[level]) == len(before.names[level]):
+        return themes
+    said = Counter(
+        " ".join(one.theme.split()) for one in edits.claims if one.level == level and isinstance(one.theme, str)
+    )
+    spelled, names = {theme_key(name): name for name, _ in said.most_common()[::-1]}, list(themes.names)
+    names[level] = [
+        name if theme_key(name) in themes.given else spelled.get(theme_key(name), name) for name in names[level]
+    ]
+    return replace(themes, names=names)
 
 
 def _teach_level(sample: Sample, level: int) -> np.ndarray:
@@ -83,10 +100,10 @@ def _teach_level(sample: Sample, level: int) -> np.ndarray:
 
 
 def _examples(answers: _Answers) -> np.ndarray:
-    """Choose the answers to learn from, if there are too many: a few of every theme, and the rest at random."""
-    order, seen = np.random.default_rng(0).permutation(len(answers.rows)), Counter[int]()
-    ranks = [seen.update([theme]) or min(seen[theme], STAND_INS + 1) for theme in answers.wanted[order].tolist()]
-    return np.sort(order[np.argsort(ranks, kind="stable")[:MOST_EXAMPLES]])
+    """Choose the answers to learn from, if there are too many: one of every theme, and the rest at random."""
+    order = np.random.default_rng(0).permutation(len(answers.rows))
+    firsts = np.isin(np.arange(len(order)), np.unique(answers.wanted[order], return_index=True)[1])
+    return np.sort(order[np.argsort(~firsts, kind="stable")[: max(MOST_EXAMPLES, firsts.sum())]])
 
 
 def _replaced(sample: Sample, level: int, answers: _Answers, present: np.ndarray) -> set[int] | None:
@@ -116,7 +133,10 @@ def _replaced(sample: Sample, level: int, answers: _Answers, present: np.ndarray
 
 
 def _form_anew(sample: Sample, level: int, answers: _Answers, inside: np.ndarray, replaced: set[int]) -> np.ndarray:
-    """Divide the texts `inside` among the answered themes and those that stay, whose typical texts stand for them."""
+    """Divide the texts `inside` among the answered themes and those that stay, whose typical texts stand for them.
+
+    Returns whether each answer is predicted by the others. A theme's only example cannot be, and is left out.
+    """
     themes, similarity = sample.themes, sample.similarity
     present = themes.at(level, sample.leaves)
     sources = np.unique(present[inside]).tolist()
@@ -137,7 +157,8 @@ def _form_anew(sample: Sample, level: int, answers: _Answers, inside: np.ndarray
         scores = with_sizes_settled(similarity, scores, examples, labels)
     doubt: Doubt = "replaces" if level == themes.tree.main else "lowers" if level < themes.tree.main else "ignored"
     regroup(sample, Division(level, sources, targets.tolist(), scores[inside], doubt, loyalty))
-    return (left_out == labels)[: len(answers.rows)][answers.direct]
+    checked = np.flatnonzero(answers.direct & (np.bincount(labels)[labels[: len(answers.rows)]] > 1))
+    return left_out[checked] == labels[checked]
 
 
 def _estimate(right: np.ndarray, main: bool, level: int) -> str:
