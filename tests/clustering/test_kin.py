@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.linalg
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -13,11 +14,13 @@ from sklearn.naive_bayes import MultinomialNB
 from tests.corpora import themed_texts
 from textkin import TextClusterer
 from textkin.clustering import candidates, classifier, kin, merge_tree, n_clusters, smoothing
+from textkin.clustering.consensus import consensus
 from textkin.clustering.evidence import Evidence
 from textkin.clustering.space import Space
 from textkin.evaluation.metrics import accuracy
+from textkin.settings import HOME
 from textkin.text.term_weights import word_digests
-from textkin.vectors import directions, membership, unit
+from textkin.vectors import directions, membership, renumber, unit
 
 
 def blobs(rng, sizes, noise=0.12, width=48):
@@ -114,7 +117,8 @@ def test_merits_by_loops(placed):
     )
     gaps = [np.diff(sorted(point @ centre for centre in centres))[-1] for point in points]
     cohesion = np.mean([point @ centres[own] for point, own in zip(points, classes, strict=True)])
-    expected = retention, -np.log(np.mean(np.exp(-10 * np.array(gaps)))), np.log(cohesion)
+    overall = table[classes[:, None] == classes].sum() / table.sum()
+    expected = overall, retention, -np.log(np.mean(np.exp(-10 * np.array(gaps)))), np.log(cohesion)
     np.testing.assert_allclose(candidates.merits(points, links, classes), expected, rtol=1e-5)
 
 
@@ -124,16 +128,61 @@ def test_the_silhouette_is_scikit_learns(rng):
     assert found == pytest.approx(silhouette_score(points, labels, metric="cosine"), abs=1e-6)
 
 
-def evidence(scores):
-    candidates = [2, 4, 5, 10, 20, 40, 80, 160]
-    return Evidence(candidates, (scores + 0.26 * np.log(candidates) - 0.2).tolist(), [0.1] * 8)
+COUNTS = np.array([2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128])
 
 
-def test_a_plateau_gives_its_far_edge_wherever_it_peaks_and_few_clusters_need_a_peak(rng):
-    plateau = evidence(np.array([-1, -1, -1, -1, 0, 0, 0, -0.2]) + 0.01 * rng.random(8))
-    assert (plateau.best, plateau.plausible) == (80, (20, 80)) and "from 20 to 80" in plateau.statement
-    assert evidence(np.array([-1, 0, -0.001, -1, -1, -1, -1, -1])).best == 4
-    assert "40 to 80 clusters score about" in evidence(np.array([-1, -1, -1, -1, -1, 0, -0.05, -1])).statement
+def evidence(gains, retentions=0.5):
+    return Evidence(COUNTS.tolist(), list(gains), [0] * len(COUNTS), list(np.broadcast_to(retentions, 13)), 1000)
+
+
+def test_a_peak_is_taken_and_a_plateau_gives_its_middle_wherever_it_is_highest(rng):
+    assert evidence(np.log(COUNTS.clip(max=4))).statement == "4 clusters score best; no other number comes close."
+    flat = -evidence(np.zeros(13)).scores[COUNTS.searchsorted(COUNTS.clip(6, 24))] - (COUNTS < 6)
+    plateau = evidence(flat + 0.01 * rng.random(13))
+    assert (plateau.best, plateau.plausible) == (12, (6, 24)) and "from 6 to 24" in plateau.statement
+
+
+@pytest.mark.parametrize("rise", [0.3, 0.6])
+def test_gains_that_rise_to_the_ceiling_give_the_number_at_which_they_slow(rise):
+    assert evidence(rise * np.log(COUNTS) + 0.4 * np.log(COUNTS.clip(max=6))).best in (6, 8)
+
+
+def test_groups_without_links_between_them_are_kept_apart():
+    assert evidence(np.zeros(13), np.where(COUNTS <= 6, 1, 0.3)).statement == "The texts fall into 6 separate groups."
+
+
+def test_with_words_alone_the_example_tickets_get_few_clusters():
+    tickets = pd.read_csv(HOME / "config/examples/tickets.csv")
+    found = TextClusterer(encoder="none", levels=1).fit(tickets["text"]).n_clusters_
+    assert tickets["label"].nunique() / 2 <= found <= 2 * tickets["label"].nunique()
+
+
+def test_the_consensus_is_average_linkage_on_weighted_agreement(rng):
+    partitions = [renumber(rng.integers(4, size=14)) for _ in range(5)]
+    weights = rng.random(5)
+    together = np.average([labels[:, None] == labels for labels in partitions], axis=0, weights=weights)
+
+    def cost(pair):
+        a, b = pair
+        return (1.01 - together[np.ix_(a, b)].mean()) * (len(a) * len(b) / (len(a) + len(b))) ** 0.3
+
+    clusters = [[row] for row in range(14)]
+    while len(clusters) > 4:
+        a, b = min(combinations(clusters, 2), key=cost)
+        clusters = [one for one in clusters if one not in (a, b)] + [sorted(a + b)]
+    labels = consensus(partitions, weights, 4)
+    assert sorted(np.flatnonzero(labels == one).tolist() for one in range(4)) == sorted(clusters)
+
+
+def test_the_consensus_mends_faults_that_the_partitions_do_not_share(rng):
+    classes = np.repeat(np.arange(6), 200)
+    partitions = []
+    for lost in range(5):
+        labels = np.where(classes == lost, lost + 1, classes)
+        labels[np.flatnonzero(classes == (lost + 3) % 6)[:80]] = lost
+        partitions.append(np.where(rng.random(1200) < 0.05, rng.integers(6, size=1200), labels))
+    assert max(accuracy(classes, labels) for labels in partitions) < 0.8
+    assert accuracy(classes, consensus(partitions, 1 + rng.random(5) / 2, 6)) > 0.98
 
 
 def test_refining_equals_training_afresh_in_each_round(rng):
@@ -165,12 +214,8 @@ def test_even_and_uneven_themes_and_their_number_are_found(sizes, rng):
     vectors, classes = blobs(rng, sizes, noise=0.08)
     given, chosen = TextClusterer(len(sizes)).fit(vectors), TextClusterer().fit(vectors)
     assert accuracy(classes, given.labels_) > 0.98
-    assert len(sizes) / 1.5 <= chosen.n_clusters_ <= 1.5 * len(sizes) or sizes[0] == 400
+    assert len(sizes) / 1.5 <= chosen.n_clusters_ <= 1.5 * len(sizes)
     np.testing.assert_array_equal(TextClusterer(chosen.n_clusters_).fit(vectors).labels_, chosen.labels_)
-
-
-def test_noise_gives_weak_evidence(rng):
-    assert "is weak" in TextClusterer().fit(rng.normal(size=(600, 64))).evidence_.statement
 
 
 def test_unseen_texts_are_assigned_as_well_and_confidence_ranks_errors(rng):

@@ -70,7 +70,7 @@ def test_given_numbers_are_met_however_alike_the_texts(counts, words, rng):
 
 def test_a_plan_rises_keeps_to_its_limit_and_begins_with_an_overview(rng):
     for _ in range(300):
-        n, most = int(10 ** rng.uniform(1, 6)), rng.integers(1, 5)
+        n, most = int(10 ** rng.uniform(0, 6)), rng.integers(1, 5)
         k = int(min(n, 260) ** rng.random())
         broader, finer, _ = plan_levels(n, k, (), most)
         counts = [*broader, k, *finer]

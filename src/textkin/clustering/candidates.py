@@ -1,11 +1,13 @@
-"""Candidate partitions, even and uneven, and the choice among them."""
+"""Candidate partitions, even and uneven, and how much each counts."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from textkin.clustering.classifier import Classifier, Ridge, SelfTrainer, keeping_clusters
+from textkin.clustering.classifier import Ridge, SelfTrainer, keeping_clusters
+from textkin.clustering.consensus import consensus
 from textkin.clustering.groups import small_groups
 from textkin.clustering.merge_tree import MergeTree, even_cost, uneven_cost
 from textkin.clustering.smoothing import averaging, linked, others_nearest, sharpen, smooth
@@ -16,32 +18,28 @@ from textkin.vectors import membership, renumber, unit
 Shape = Literal["even", "uneven"]
 LEAST_GROUPS, GROUPS_A_CLUSTER = 150, 3
 HELD_STEPS, FREE_STEPS, HELD_SHARPNESS, FREE_SHARPNESS = 15, 5, 12, 15
-MERIT_WEIGHTS = (1, 0.2, 0.7)
+CANDIDATE_ROUNDS = 2
 
 
 class Merits(NamedTuple):
     """How good a partition looks without labels. Higher is better."""
 
     retention: float
-    """The share of a cluster's links that stay inside it, averaged over clusters, so that the weakest count."""
+    """The share of all links that stay inside a cluster."""
+    mean_retention: float
+    """That share for each cluster, averaged, so that small clusters count as much as large ones."""
     margin: float
     """A soft minimum of how much nearer texts are to one centre than to the next."""
     cohesion: float
     """The logarithm of the mean cosine between a text and its centre."""
 
 
-class Candidate(NamedTuple):
-    shape: Shape
-    merits: Merits
-    classifier: Classifier
-
-    @property
-    def merit(self) -> float:
-        return float(np.dot(MERIT_WEIGHTS, self.merits))
+MERIT_WEIGHTS = Merits(retention=20, mean_retention=20, margin=6, cohesion=40)
+"""A candidate's weight in the consensus is the exponential of its merits, weighted so."""
 
 
 class CandidateSearch:
-    """Forms partitions of the texts into `n_clusters`, from several starts, and rates each without labels."""
+    """Forms partitions of the texts into `n_clusters`, of several shapes and from several starts, and joins them."""
 
     def __init__(self, texts: Representation, neighbours: np.ndarray, n_clusters: int, sharpened: bool = True) -> None:
         self.texts, self.n_clusters = texts, n_clusters
@@ -51,21 +49,27 @@ class CandidateSearch:
         near = others_nearest(self.sharp, min(50, 3 * k))
         self.smooth, self.wide_links = smooth(self.sharp, linked(near[:, :k])), linked(near)
 
-    def candidates(self, shapes: list[Shape], rounds: int, rng: np.random.Generator) -> list[Candidate]:
-        """Form a candidate of each shape for each start. Few clusters get several starts, as one merge decides much."""
+    def partition(self, shapes: Sequence[Shape], rounds: int, rng: np.random.Generator) -> np.ndarray:
+        """Label the texts by the consensus of the candidates, and self-train on that."""
+        candidates = self.candidates(shapes, min(rounds, CANDIDATE_ROUNDS), rng)
+        rated = in_parallel(lambda labels: merits(self.texts.points, self.wide_links, labels), candidates)
+        merit = np.array(rated) @ MERIT_WEIGHTS
+        return self.trainer.refine(consensus(candidates, np.exp(merit - merit.max()), self.n_clusters), rounds)
+
+    def candidates(self, shapes: Sequence[Shape], rounds: int, rng: np.random.Generator) -> list[np.ndarray]:
+        """Form a partition of each shape for each start. Few clusters get more starts, as one merge decides much."""
         n, k = len(self.sharp), self.n_clusters
         count = max(k, min(max(GROUPS_A_CLUSTER * k, LEAST_GROUPS), n // 3 if n > LEAST_GROUPS else n))
-        starts = in_parallel(lambda own: small_groups(self.smooth, count, own), rng.spawn(np.clip(80 // k, 1, 4)))
+        starts = in_parallel(lambda own: small_groups(self.smooth, count, own), rng.spawn(np.clip(200 // k, 2, 5)))
         return in_parallel(lambda job: self._candidate(*job, rounds), [(g, shape) for g in starts for shape in shapes])
 
-    def _candidate(self, groups: np.ndarray, shape: Shape, rounds: int) -> Candidate:
+    def _candidate(self, groups: np.ndarray, shape: Shape, rounds: int) -> np.ndarray:
         k = self.n_clusters
         if shape == "even":
             labels = balanced_kmeans(self.sharp, MergeTree(groups, [self.smooth], even_cost, k).cut(k))
         else:
             labels = MergeTree(groups, [self.sharp, self.texts.points], uneven_cost, k).cut(k)
-        labels = self.trainer.refine(labels, rounds)
-        return Candidate(shape, merits(self.texts.points, self.wide_links, labels), self.trainer.train(labels))
+        return self.trainer.refine(labels, rounds)
 
 
 def balanced_kmeans(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -90,7 +94,8 @@ def merits(points: np.ndarray, links: sp.csr_array, labels: np.ndarray) -> Merit
     cosines = points @ unit(sums).T
     nearest_two = np.partition(cosines, max(0, len(sums) - 2), axis=1)[:, -2:]
     return Merits(
-        retention=float((flow.diagonal() / flow.sum(axis=1)).mean()),
+        retention=float(flow.trace() / flow.sum()),
+        mean_retention=float((flow.diagonal() / flow.sum(axis=1)).mean()),
         margin=float(-np.log(np.exp(-10 * np.ptp(nearest_two, axis=1)).mean())),
         cohesion=cohesion(sums, len(points)),
     )

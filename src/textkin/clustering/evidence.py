@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-NEARLY_AS_GOOD, LEAST_SILHOUETTE, FEW_CLUSTERS = 0.03, 0.02, 5
+NEARLY_AS_GOOD, SILHOUETTE_WEIGHT, PULL = 0.03, 2, 0.5
+PRICE, DISCOUNT, DISCOUNTED_FROM, PRICE_A_ROW = 0.23, 0.04, 15, 1.5
+TOP_RANGE, ALLOWED_RISE, ISOLATED = 2.5, 0.18, 0.97
 
 
 @dataclass(frozen=True)
@@ -16,9 +18,9 @@ class Evidence:
     cohesions: list[float]
     """The logarithm of the mean cosine between a text and its centre, in the sharpened space."""
     silhouettes: list[float]
-    silhouette_weight: float = 2
-    cluster_cost: float = 0.26
-    slack: float = 0.03
+    retentions: list[float]
+    """The least share of its links that any cluster keeps inside."""
+    n_rows: int
     set_apart: int = 0
     """Clusters of one much-repeated text, which the candidates include and the scores do not."""
 
@@ -29,19 +31,34 @@ class Evidence:
 
     @property
     def scores(self) -> np.ndarray:
-        gains = self.cohesions + self.silhouette_weight * np.array(self.silhouettes)
-        return gains - self.cluster_cost * np.log(np.array(self.candidates) - self.set_apart)
+        """What each number gains in cohesion and silhouette, less the price of its clusters.
+
+        With words alone, or with many near-copies, every further cluster gains, up to the most that are tried. The
+        price then rises by that steady gain, so that the best number is the one at which the gains slow down.
+        """
+        counts = np.array(self.candidates) - self.set_apart
+        logs, gains = np.log(counts), self.cohesions + SILHOUETTE_WEIGHT * np.array(self.silhouettes)
+        top = counts >= counts[-1] / TOP_RANGE
+        rise = np.polyfit(logs[top], gains[top], 1)[0] if counts[-1] > DISCOUNTED_FROM else 0
+        price = (PRICE + max(0, rise - ALLOWED_RISE)) * logs + PRICE_A_ROW * counts / self.n_rows
+        return gains - price + DISCOUNT * np.log(counts / DISCOUNTED_FROM).clip(0)
 
     @property
     def best(self) -> int:
-        """The number to take: the far edge of the plateau of scores, which is steadier than its highest point."""
-        return self._within(self.slack * max(0, np.log(self._highest / FEW_CLUSTERS)))[-1]
+        """The number to take: a peak near the middle of all that score well, which is steadier than the highest.
+
+        It is never less than a number whose clusters have next to no links between them.
+        """
+        logs, scores = np.log(self.candidates), self.scores
+        weights = np.exp((scores - scores.max()) / NEARLY_AS_GOOD) * (np.gradient(logs) if len(logs) > 1 else 1)
+        peak = (scores - PULL * (logs - np.average(logs, weights=weights)) ** 2).argmax()
+        return self.candidates[max([peak, *np.flatnonzero(np.array(self.retentions) >= ISOLATED)])]
 
     @property
     def plausible(self) -> tuple[int, int]:
         """The fewest and the most clusters that score nearly as well as the best."""
         near = self._within(NEARLY_AS_GOOD)
-        return near[0], max(near[-1], self.best)
+        return min(near[0], self.best), max(near[-1], self.best)
 
     @property
     def doubt(self) -> str | None:
@@ -49,8 +66,6 @@ class Evidence:
         fewest, most = self.plausible
         if len(self.candidates) < 3:
             return "there are too few distinct texts to compare many numbers"
-        if self.silhouettes[self.candidates.index(self.best)] < LEAST_SILHOUETTE:
-            return "the texts form no clearly separate groups"
         if self._within(NEARLY_AS_GOOD)[-1] > 2 * fewest:
             return f"any number from {fewest} to {most} scores about as well"
         if self.best == self.candidates[-1]:
@@ -62,8 +77,10 @@ class Evidence:
         if self.doubt:
             return f"The evidence for {self.best} clusters is weak: {self.doubt}."
         fewest, most = self.plausible
+        if self.retentions[self.candidates.index(self.best)] >= ISOLATED and self.best > self._highest:
+            return f"The texts fall into {self.best} separate groups."
         if self.best != self._highest:
-            return f"{fewest} to {most} clusters score about as well; {self.best} were formed, as merging is easy."
+            return f"{fewest} to {most} clusters score about as well; {self.best} were formed."
         others = f"{fewest} to {most} score about as well" if fewest < most else "no other number comes close"
         return f"{self.best} clusters score best; {others}."
 

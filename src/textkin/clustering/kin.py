@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
+import scipy.sparse as sp
 
 from textkin.clustering.candidates import CandidateSearch, Shape
 from textkin.clustering.classifier import Classifier, Ridge
+from textkin.clustering.confidence import CrossFittedCentres, fold_of, telling_columns
 from textkin.clustering.evidence import Evidence
 from textkin.clustering.levels import Plan, broader_themes
 from textkin.clustering.merge_tree import Groups
@@ -16,6 +18,7 @@ from textkin.clustering.predictor import Assignment, Predictor, Step, Tree, pin_
 from textkin.clustering.prototypes import MOST_TEXTS, Prototypes
 from textkin.clustering.smoothing import MOST_NEIGHBOURS, neighbour_count, others_nearest
 from textkin.clustering.space import Representation, Space
+from textkin.clustering.structure import NOISE, lack_of_themes
 from textkin.clustering.subthemes import Branch, finer_paths, open_clusters
 from textkin.parallel import one_thread_each
 from textkin.progress import announce
@@ -58,8 +61,12 @@ class TrainingSample:
         words = (split_words(texts.distinct[row]) if with_words else [] for row in self.rows)
         whole = np.array_equal(self.rows, np.arange(len(texts.distinct)))
         sampled = vectors[slice(None) if whole else self.rows]
+        keys = (pin_key(texts.distinct[row], vector) for row, vector in zip(self.rows, sampled, strict=True))
+        self.folds = np.fromiter(map(fold_of, keys), int, len(self.rows))
         with one_thread_each():
             self.space, self.texts = Space.fit(sampled, words)
+        self.views = [self.texts.points]
+        """The spaces in which clusters are compared: the points and, once clusters are formed, the sharpened ones."""
         self.informative = bool(self.texts.points.any())
         self.neighbours = others_nearest(self.texts.points, MOST_NEIGHBOURS) if self.informative else np.empty((0, 0))
 
@@ -76,32 +83,39 @@ class TrainingSample:
             points = directions(points[~dominant[self.rows]])
             neighbours = others_nearest(points, MOST_NEIGHBOURS)
         with one_thread_each():
-            found = score_cuts(points, neighbours, np.random.default_rng(self.seed))
+            n_rows = int(self.collection.copies[~dominant].sum())
+            found = score_cuts(points, neighbours, n_rows, np.random.default_rng(self.seed))
         apart = int(dominant.sum())
         return replace(found, candidates=[count + apart for count in found.candidates], set_apart=apart)
 
     def classifier(self, n_clusters: int, shapes: Sequence[Shape], rounds: int, sharpened: bool) -> Classifier:
-        """Cluster the sample in several ways, and return the classifier of the best."""
+        """Cluster the sample in several ways, and return the classifier of their consensus."""
         announce("Forming clusters")
         if not self.informative or n_clusters == 1:
             return Classifier.undecided(self.texts)
         neighbours = self.neighbours[:, : neighbour_count(len(self.rows), n_clusters)]
         with one_thread_each():
             search = CandidateSearch(self.texts, neighbours, n_clusters, sharpened)
-            candidates = search.candidates(list(shapes), rounds, np.random.default_rng(self.seed))
-        return max(candidates, key=lambda candidate: candidate.merit).classifier
+            self.views = [self.texts.points, search.sharp]
+            return search.trainer.train(search.partition(shapes, rounds, np.random.default_rng(self.seed)))
 
     def grow_tree(self, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> tuple[Predictor, Tree]:
-        """Add the planned levels to the clusters that `root` tells apart."""
+        """Add the planned levels to the clusters that `root` tells apart.
+
+        Clusters of noise are chance, so they get no levels but those asked for, and next to no confidence.
+        """
+        noise = lack_of_themes(self.collection.distinct, self.vectors, None, self.seed) == NOISE
+        plan = Plan([], [], False) if noise and not plan.exact else plan
         with one_thread_each():
-            members = membership(root.scores(self.texts).argmax(axis=1))
+            labels = root.scores(self.texts).argmax(axis=1)
+            members, columns = membership(labels), root.weights.shape[1]
             members.resize(n_clusters, len(self.rows))
-            clusters = Groups([members @ self.texts.points], members.sum(axis=1).clip(1))
+            clusters = Groups([members @ view for view in self.views], members.sum(axis=1).clip(1))
             broader = broader_themes(clusters, plan.broader)
             branches = self._branches(root, n_clusters, plan, rounds)
         below = finer_paths(branches, plan)
         firsts = np.unique(below[:, 0], return_index=True)[1]
-        steps = [Step(root, firsts[: root.weights.shape[1]])] + [
+        steps = [Step(root, firsts[:columns], centres=self._centres(members[:columns], noise))] + [
             Step(classifier, first + np.arange(len(paths)), [int(first)], decides_cluster=False)
             for first, (classifier, paths) in zip(firsts, branches, strict=True)
             if classifier
@@ -113,6 +127,14 @@ class TrainingSample:
         different = np.random.default_rng(self.seed).permutation(np.unique(self.rows, return_index=True)[1])
         with one_thread_each():
             return Prototypes.of(self.texts.points[different[:MOST_TEXTS]])
+
+    def _centres(self, members: sp.csr_array, noise: bool) -> CrossFittedCentres | None:
+        if members.shape[0] == 1:
+            return None
+        points, repeated = self.texts.points, self.collection.copies[self.rows] > 1
+        columns = telling_columns(points.shape[1], len(self.space.vector_mean), members.shape[0])
+        centres = CrossFittedCentres.fit(points, columns, members, self.folds, repeated)
+        return centres.indifferent() if noise else centres
 
     def _branches(self, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> list[Branch]:
         if not plan.finer or not self.informative:

@@ -1,13 +1,14 @@
 """Planning the levels above and below the clusters, and forming those above."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from textkin.clustering.merge_tree import Groups, agglomerate, owners_after, tempered_cost
 
-OVERVIEW, BRANCHES, LEAST_MEAN_SIZE = 15, 3, 8
+HANDFUL, OVERVIEW, BRANCHES, LEAST_MEAN_SIZE = 5, 15, 3, 8
 
 
 class Plan(NamedTuple):
@@ -23,16 +24,16 @@ def plan_levels(n_texts: int, n_clusters: int, given: Sequence[int], most_levels
     """Take the given numbers or, without any, plan an overview of many clusters and then sub-themes."""
     if given:
         return Plan(sorted(k for k in given if k < n_clusters), sorted(k for k in given if k > n_clusters), True)
-    broader = [min(OVERVIEW, round(n_clusters / BRANCHES))] if n_clusters > OVERVIEW else []
+    broader = [min(OVERVIEW, max(HANDFUL, round(n_clusters / BRANCHES)))] if n_clusters > 2 * HANDFUL else []
     if n_clusters > OVERVIEW * BRANCHES * 2:
         broader.append(round(np.sqrt(OVERVIEW * n_clusters)))
     broader = broader[: most_levels - 1]
     free = most_levels - 1 - len(broader)
     # Large files branch more widely, so that even few clusters can open into about √n themes.
     branches = max(BRANCHES, (np.sqrt(n_texts) / n_clusters) ** (1 / 3))
-    most = n_texts / max(LEAST_MEAN_SIZE, np.sqrt(n_texts) / 3)
-    finer = [round(n_clusters * branches**depth) for depth in range(1, free + 1)]
-    return Plan(broader, [k for k in finer if k <= most and n_clusters > 1], False)
+    most = int(n_texts / max(LEAST_MEAN_SIZE, np.sqrt(n_texts) / 3)) if n_clusters > 1 else 1
+    counts = [min(most, round(n_clusters * branches**depth)) for depth in range(free + 1)]
+    return Plan(broader, [fine for broad, fine in pairwise(counts) if fine >= 2 * broad > 0], False)
 
 
 def broader_themes(clusters: Groups, counts: Sequence[int]) -> list[np.ndarray]:

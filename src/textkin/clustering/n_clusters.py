@@ -14,27 +14,34 @@ MOST_CLUSTERS, MOST_GROUPS, LEAST_MEAN_SIZE = 260, 400, 8
 SILHOUETTE_TEXTS = 4000
 
 
-def score_cuts(points: np.ndarray, neighbours: np.ndarray, rng: np.random.Generator) -> Evidence:
-    """Score candidate numbers of clusters. Needs two texts or more, and each one's nearest others in order."""
+def score_cuts(points: np.ndarray, neighbours: np.ndarray, n_rows: int, rng: np.random.Generator) -> Evidence:
+    """Score candidate numbers of clusters. Needs two texts or more, and each one's nearest others in order.
+
+    `n_rows` counts the texts' copies too.
+    """
     n = len(points)
     links = linked(neighbours[:, : int(min(np.clip(np.sqrt(n) / 5, 6, 20), max(1, n // 8)))])
     sharp = sharpen(points, links)
-    groups = small_groups(smooth(sharp, links), min(MOST_GROUPS, max(n // 5, min(n, 60))), rng)
+    most = max(2, min(MOST_CLUSTERS, n // 3, max(n_rows // LEAST_MEAN_SIZE, 12)))
+    groups = small_groups(smooth(sharp, links), min(MOST_GROUPS, max(n // 5, 3 * most // 2, min(n, 60))), rng)
     tree = MergeTree(groups, [sharp, points], uneven_cost, 2)
-    most = max(2, min(MOST_CLUSTERS, tree.count, max(n // LEAST_MEAN_SIZE, min(n // 3, 12))))
+    most = max(2, min(most, tree.count))
     candidates = [
         k for k in sorted({*range(2, 13), *np.round(12 * 1.15 ** np.arange(23)).astype(int).tolist()}) if k <= most
     ]
     judged = rng.permutation(n)[:SILHOUETTE_TEXTS]
     sums, products = membership(groups) @ sharp, (membership(groups) @ points) @ points[judged].T
+    flows = (membership(groups) @ links @ membership(groups).T).toarray()
 
-    def weigh(k: int) -> tuple[float, float]:
+    def weigh(k: int) -> tuple[float, float, float]:
         owners = tree.owners(k)
         members, labels = membership(owners), owners[groups]
-        return cohesion(members @ sums, n), silhouette(members @ products, labels[judged], np.bincount(labels))
+        flow = members @ flows @ members.T
+        separation = silhouette(members @ products, labels[judged], np.bincount(labels))
+        return cohesion(members @ sums, n), separation, float((flow.diagonal() / flow.sum(axis=1)).min())
 
-    cohesions, silhouettes = zip(*in_parallel(weigh, candidates), strict=True)
-    return Evidence(candidates, list(cohesions), list(silhouettes))
+    cohesions, silhouettes, retentions = map(list, zip(*in_parallel(weigh, candidates), strict=True))
+    return Evidence(candidates, cohesions, silhouettes, retentions, n_rows)
 
 
 def silhouette(products: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> float:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from textkin.clustering.classifier import Classifier
+from textkin.clustering.confidence import CrossFittedCentres, fold_of
 from textkin.clustering.lesson import Lesson
 from textkin.clustering.prototypes import Prototypes
 from textkin.clustering.space import Representation, Space
@@ -24,7 +25,7 @@ class Assignment(NamedTuple):
 
     leaves: np.ndarray
     confidence: np.ndarray
-    """0 on the border between two clusters, and nearer to 1 the further a text is from any border."""
+    """About 0 on the border between two clusters, and nearer to 1 the further a text is from any border."""
     novelty: np.ndarray
     """From 0 to 1, how unlike the fitted texts it is; NaN if the model cannot tell."""
 
@@ -65,8 +66,10 @@ class Step:
     """Whether its doubt lowers a text's confidence. That of a step among one cluster's sub-themes does not."""
     rivals: np.ndarray | None = None
     """Weights that stand for staying. If given, a text moves only where it scores above them all."""
+    centres: CrossFittedCentres | None = None
+    """What measures that doubt. Without them, as in models of formats 1 and 2, the gap between the best scores does."""
 
-    def apply(self, texts: Representation, found: Assignment) -> None:
+    def apply(self, texts: Representation, folds: np.ndarray, found: Assignment) -> None:
         """Change `found` in place."""
         if self.rivals is not None:
             self._divert(texts, self.rivals, found)
@@ -75,9 +78,14 @@ class Step:
         scores = self.classifier.scores(texts.take(rows)).round(9)
         columns, best = scores.argmax(axis=1), scores.max(axis=1)
         found.leaves[rows] = self.targets[columns]
-        if self.decides_cluster:
+        if not self.decides_cluster:
+            return
+        if self.centres:
+            confidence = self.centres.confidence(texts.points[rows], columns, folds[rows])
+        else:
             scores[np.arange(len(columns)), columns] = -np.inf
-            found.confidence[rows] = np.minimum(found.confidence[rows], np.tanh(best - scores.max(axis=1)).round(4))
+            confidence = np.tanh(best - scores.max(axis=1))
+        found.confidence[rows] = np.minimum(found.confidence[rows], confidence.round(4))
 
     def _divert(self, texts: Representation, rivals: np.ndarray, found: Assignment) -> None:
         staying = (texts.points @ rivals).max(axis=1, initial=-np.inf)
@@ -87,11 +95,12 @@ class Step:
         found.confidence[rows] = np.tanh(np.ptp(np.sort(scores[rows])[:, -2:], axis=1)).round(4)
 
     def state(self) -> State:
-        return vars(self) | {"classifier": self.classifier.state()}
+        return vars(self) | {"classifier": self.classifier.state(), "centres": self.centres and self.centres.state()}
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        parts: State = {"classifier": Classifier.restore(state["classifier"])}
+        centres = CrossFittedCentres(**state["centres"]) if state.get("centres") else None
+        parts: State = {"classifier": Classifier.restore(state["classifier"]), "centres": centres}
         return cls(**state | parts)
 
 
@@ -114,14 +123,16 @@ class Predictor:
             block = vectors[rows]
             words = (split_words(text) if len(self.space.vocabulary) else [] for text in texts[rows])
             placed = self.space.transform(block, words, float)
+            keys = list(map(pin_key, texts[rows], block))
+            folds = np.fromiter(map(fold_of, keys), int, len(keys))
             for step in self.steps:
                 if isinstance(step, Lesson):
                     step.move(placed.points, found.leaves[rows], found.confidence[rows])
                 else:
-                    step.apply(placed, Assignment(*(part[rows] for part in found)))
+                    step.apply(placed, folds, Assignment(*(part[rows] for part in found)))
             if self.prototypes:
                 found.novelty[rows] = self.prototypes.novelty(self.prototypes.cosine(placed.points))
-            for row, key in enumerate(map(pin_key, texts[rows], block) if self.pinned else (), rows.start):
+            for row, key in enumerate(keys if self.pinned else (), rows.start):
                 if key in self.pinned:
                     found.leaves[row], found.confidence[row] = self.pinned[key], 0
         return found

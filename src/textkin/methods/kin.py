@@ -27,7 +27,7 @@ class Kin(Method):
     encoder: str = AUTO
     """A sentence-transformers model's name or folder; `auto` to choose by language; `none` for words alone."""
     precision: Literal["auto", Precision] = "auto"
-    """The encoder's. `auto` is float32 on a GPU, and else [the fastest that keeps the vectors](kin.md#the-method)."""
+    """The encoder's. `auto` is float32 on a GPU, and else [the fastest that keeps the vectors](kin.md#the-encoder)."""
     windows: PositiveInt | Literal["auto"] = "auto"
     """How many stretches of 128 tokens the encoder reads of a long text. `auto` is two, or one if that will do."""
     prefix: str = AUTO
@@ -41,7 +41,7 @@ class Kin(Method):
     sharpen: bool = True
     """Whether to stretch the directions that neighbours share."""
     shapes: tuple[Literal["even", "uneven"], ...] = Field(default=("even", "uneven"), min_length=1)
-    """The kinds of candidate partition."""
+    """The kinds of candidate partition, whose consensus gives the clusters."""
     rounds: NonNegativeInt = 6
     """The most rounds in which the classifier learns from its own answers."""
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from textkin.clustering.kin import DOMINANT_COPIES, DOMINANT_SHARE
 from textkin.clustering.predictor import Assignment, Tree
+from textkin.clustering.structure import lack_of_themes
 from textkin.corpus.store import Corpus
 from textkin.describe.chat import Chat
 from textkin.describe.namer import with_asked_names
@@ -142,6 +143,11 @@ class Job:
         if guided:
             model, found = guided.adopted(model, texts, found, remarks)
         evidence = clustering.evidence or self.evidence
+        if predictor and (lack := self._lack_of_themes(model)):
+            if evidence:
+                evidence = evidence | {"weak": True, "statement": lack}
+            else:
+                remarks.warnings.append(lack)
         self._remark_on_fit(clustering, model, evidence)
         if rejected := texts.copies[model.labels(found) < 0].sum():
             remarks.notes.append(
@@ -157,6 +163,14 @@ class Job:
         provenance = Provenance(options=options, settings=settings, evidence=evidence, **vars(remarks))
         result = with_notes_on_words(describe_result(model, texts, found, provenance, points_of, self.embedded))
         return with_asked_names(result, self.chat) if self.chat else result
+
+    def _lack_of_themes(self, model: Model) -> str | None:
+        """Say if the texts are noise, one template or one subject. Only our own encoder is given further texts."""
+        identity = model.encoder
+        reads_them = isinstance(identity, EncoderIdentity) and not language_warning(identity.name, self.texts.languages)
+        return lack_of_themes(
+            self.texts.distinct, self.vectors, self.embedded.encoder if reads_them else None, self.run.seed
+        )
 
     def _remark_on_fit(self, clustering: Clustering, model: Model, evidence: State | None) -> None:
         notes, warnings, name, wanted = self.remarks.notes, self.remarks.warnings, model.method, self.run.n_clusters
