@@ -1,104 +1,104 @@
-"""Score kin beside k-means on the same vectors: with K given, on held-out texts, with K chosen, and part by part.
+"""Score kin through the pipeline, cleaning included: with K given, by its levels, for steadiness, and part by part.
 
-Each corpus adds a line to the output file, and is skipped if it has one. `kin_tables.py` turns the file into tables.
+Each corpus adds a line for each measure to the output file, unless it has one. `kin_tables.py` makes the tables.
 """
 
-import json
-from dataclasses import asdict
+import time
+from copy import copy
 from pathlib import Path
 
 import numpy as np
-from corpora import parser_with_corpora, subsamples
-from scipy.optimize import linear_sum_assignment
-from sklearn.cluster import KMeans
+from corpora import parser_with_corpora
+from kin_records import FOLDER, Records, prepared
+from scipy.stats import ks_2samp
 
-from textkin.clustering.kin import Study, learn_kin
-from textkin.encoders.choice import AUTO, encoder_name
-from textkin.encoders.encoder import TextEncoder
-from textkin.encoders.openings import window_count
 from textkin.evaluation.metrics import score
+from textkin.methods.base import Run
 from textkin.methods.kin import Kin
-from textkin.text.languages import languages
-from textkin.vectors import distinct
+from textkin.text.collection import Texts
 
-ABLATIONS = {"no sharpening": {"sharpen": False}, "no self-training": {"rounds": 0}, "no words": {"words": False}}
-
-
-def embed(texts):
-    name = encoder_name(AUTO, languages(texts))
-    windows = window_count(AUTO, name, distinct(texts)[0])
-    return TextEncoder.named(name, windows=windows).embed(texts, cached=True).vectors
+ABLATIONS = {
+    "only even": {"shapes": ["even"]},
+    "only uneven": {"shapes": ["uneven"]},
+    "no sharpening": {"sharpen": False},
+    "no self-training": {"rounds": 0},
+}
 
 
 class Trial:
-    """kin's fit, opened up so that seeds share the neighbours and every candidate is scored."""
+    """Fits of kin on one corpus. They share the space and the neighbours, where the seed has no part in them."""
 
-    def __init__(self, corpus, vectors, **settings):
-        texts, self.places = distinct(corpus.texts)
-        self.corpus, self.settings, self.searches = corpus, Kin(**settings), {}
-        first = np.unique(self.places, return_index=True)[1]
-        self.study = Study(self.settings, texts, vectors[first], np.bincount(self.places), 0)
+    def __init__(self, corpus):
+        self.corpus, self.job, samples = corpus, prepared(corpus), {}
 
-    def candidates(self, k, seed):
-        if k not in self.searches:
-            self.searches[k] = self.study.search(k)
-        found = self.searches[k].candidates(["even", "uneven"], self.settings.rounds, np.random.default_rng(seed))
-        return sorted(found, key=lambda candidate: -candidate.merit)
+        class SharingKin(Kin):
+            def training_sample(self, texts, vectors, run):
+                key = run.seed if len(texts.distinct) > self.sample else None
+                if key not in samples:
+                    samples[key] = super().training_sample(texts, vectors, run)
+                sample = copy(samples[key])
+                sample.seed = run.seed
+                return sample
 
-    def scores(self, candidate):
-        """Of the sample, which is every text up to 20,000."""
-        rows = np.searchsorted(self.study.sample, self.places)
-        learned = np.isin(self.places, self.study.sample)
-        labels = candidate.classifier.scores(self.study.texts).argmax(axis=1)
-        return score(self.corpus.classes[learned], labels[rows[learned]], ["acc", "nmi"])
+        self.kin = SharingKin
+
+    def fit(self, n_clusters, seed, most_levels=1, **settings):
+        """Give every row's theme at each level, and the level of the clusters."""
+        found = self.kin(**settings).fit(self.job.inputs, Run(n_clusters, seed, most_levels=most_levels))
+        return found.tree.paths[found.leaves[self.job.texts.places]].T, found.tree.main
+
+    def fit_part(self, rows, n_clusters, most_levels):
+        """Fit on some rows alone, and give every row's theme at the top level and its confidence."""
+        job = prepared(self.corpus.take(rows))
+        found = Kin().fit(job.inputs, Run(n_clusters, most_levels=most_levels))
+        texts = Texts.of(self.corpus.texts).cleaned_by(job.texts.cleaner)
+        answers = found.predictor(texts.distinct, job.embedded.encoder.embed(texts.distinct, True).vectors)
+        return found.tree.paths[answers.leaves[texts.places], 0], answers.confidence[texts.places]
+
+    def given(self, seed, **settings):
+        return score(
+            self.corpus.classes, self.fit(self.corpus.n_classes, seed, **settings)[0][0], ["acc", "nmi", "ami"]
+        )
+
+    def levels(self, seed):
+        levels, main = self.fit(0, seed, 4)
+        amis = {column: [ami(truth, level) for level in levels] for column, truth in self.corpus.labellings.items()}
+        return {"counts": (levels.max(axis=1) + 1).tolist(), "main": main, "ami": amis}
+
+    def flat(self, seed):
+        """Score a fit with K given for each further column of labels."""
+        others = self.corpus.other_classes.items()
+        return {column: ami(truth, self.fit(len(set(truth)), seed)[0][0]) for column, truth in others}
+
+    def steadiness(self, seed):
+        """Compare the overviews of two samples of 90%, and the confidence of a fitted half with that of the other."""
+        rng, n = np.random.default_rng(seed), len(self.corpus.texts)
+        first, second, half = (np.sort(rng.permutation(n)[: int(share * n)]) for share in (0.9, 0.9, 0.5))
+        shared, new = np.intersect1d(first, second), np.setdiff1d(np.arange(n), half)
+        overviews = [self.fit_part(rows, 0, 2)[0][shared] for rows in (first, second)]
+        confidence = self.fit_part(half, self.corpus.n_classes, 1)[1]
+        return {"overview": ami(*overviews), "apart": 100 * ks_2samp(confidence[half], confidence[new]).statistic}
+
+    def ablation(self, seed):
+        return {name: self.given(seed, **settings) for name, settings in ABLATIONS.items()}
 
 
-def held_out(corpus, vectors):
-    """Clusters are matched to classes on the 80% that are fitted."""
-    order = np.random.default_rng(0).permutation(len(vectors))
-    fitted, unseen = np.split(order, [len(order) * 4 // 5])
-    texts, places = distinct(corpus.take(fitted).texts)
-    first = fitted[np.unique(places, return_index=True)[1]]
-    assigner = learn_kin(Kin(), texts, vectors[first], np.bincount(places), corpus.n_classes, 0).assigner
-    labels, confidence = assigner(corpus.texts, vectors)
-    table = np.zeros((corpus.n_classes, corpus.classes.max() + 1))
-    np.add.at(table, (labels[fitted], corpus.classes[fitted]), 1)
-    right = 100 * (linear_sum_assignment(-table)[1][labels] == corpus.classes)
-    sure = unseen[confidence[unseen] >= np.median(confidence[unseen])]
-    return {"fitted": right[fitted].mean(), "unseen": right[unseen].mean(), "confident": right[sure].mean()}
-
-
-def measure(corpus, seeds, whole):
-    vectors, k = embed(corpus.texts), corpus.n_classes
-    trial = Trial(corpus, vectors)
-    runs = [
-        [{"shape": one.shape, "merits": one.merits, **trial.scores(one)} for one in trial.candidates(k, seed)]
-        for seed in seeds
-    ]
-    peers = (KMeans(k, n_init=10 if k <= 100 else 3, random_state=seed) for seed in seeds)
-    kmeans = [score(corpus.classes, peer.fit_predict(vectors.astype(np.float32)), ["acc", "nmi"]) for peer in peers]
-    evidence = trial.study.weigh_counts()
-    line = {"name": corpus.name, "rows": len(vectors), "classes": k, "kin": runs, "kmeans": kmeans}
-    line |= {"evidence": asdict(evidence), "automatic": trial.scores(trial.candidates(evidence.best, 0)[0])}
-    if whole:
-        line |= {"held_out": held_out(corpus, vectors), "ablations": {}}
-        for name, settings in ABLATIONS.items():
-            ablated = Trial(corpus, vectors, **settings)
-            line["ablations"][name] = ablated.scores(ablated.candidates(k, 0)[0])
-    return line
+def ami(truth, labels):
+    return score(truth, labels, ["ami"])["ami"]
 
 
 if __name__ == "__main__":
+    measures = ["given", "levels", "flat", "steadiness", "ablation"]
     parser = parser_with_corpora(__doc__)
-    parser.add_argument("--output", type=Path, default=Path("results/reference/kin/quality.jsonl"))
+    parser.add_argument("--measures", nargs="+", choices=measures, default=measures)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--output", type=Path, default=FOLDER / "quality.jsonl")
     options = parser.parse_args()
-    options.output.parent.mkdir(parents=True, exist_ok=True)
-    options.output.touch()
-    done = {json.loads(line)["name"] for line in options.output.read_text().splitlines()}
+    records = Records(options.output)
     for corpus in options.corpora:
-        for one in (corpus, *subsamples(corpus, 4)):
-            if one.name not in done:
-                line = measure(one, range(5 if one is corpus else 2), one is corpus)
-                with options.output.open("a") as file:
-                    print(json.dumps(line), file=file)
-                print(one.name, flush=True)
+        wanted = [measure for measure in options.measures if (corpus.name, measure) not in records]
+        trial = Trial(corpus) if wanted else None
+        for measure in wanted:
+            started = time.process_time()
+            records.add(corpus, measure, [getattr(trial, measure)(seed) for seed in range(options.seeds)])
+            print(f"{corpus.name}, {measure}: {time.process_time() - started:.0f} s", flush=True)

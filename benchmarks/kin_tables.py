@@ -1,148 +1,114 @@
-"""Turn the measurements of `kin_quality.py` and `kin_bertopic.py` into Markdown tables."""
+"""Turn the measurements of `kin_quality.py` and `kin_peers.py` into Markdown tables."""
 
-import json
 import sys
-from itertools import product
 from pathlib import Path
 
 import numpy as np
+from kin_records import FOLDER, Records
 
-from textkin.clustering.candidates import MERIT_WEIGHTS
-from textkin.clustering.evidence import Evidence
-
+DESIGN = [
+    *("airline_tweets", "app_reviews", "atis", "cfpb_complaints"),
+    *("product_titles", "snips", "stackexchange", "wos_abstracts"),
+]
+HELD_BACK = ["hwu64", "loghub_lines", "nhs_survey", "sib200_mixed"]
 GROUPS = {
-    "Eight short-text sets": [
+    "Field sets, seen in design": DESIGN,
+    "Field sets, held back": HELD_BACK,
+    "All field sets": DESIGN + HELD_BACK,
+    "Short-text sets": [
         *("agnews", "searchsnippets", "stackoverflow", "biomedical"),
         *("googlenews_ts", "googlenews_t", "googlenews_s", "tweet"),
     ],
-    "Four further sets": ["banking77", "massive_scenario", "20newsgroups", "reuters_r8_top4"],
-    "Four sets of documents": ["bbc", "bbcsport", "arxiv_abstracts3", "gnad10k_de"],
+    "Further sets": [
+        *("banking77", "massive_scenario", "20newsgroups", "reuters_r8_top4"),
+        *("bbc", "bbcsport", "arxiv_abstracts3", "gnad10k_de"),
+    ],
 }
-MERIT_GRID = list(product([1], [0, 0.1, 0.2, 0.3, 0.4], [0, 0.35, 0.7, 1.05, 1.4]))
-COUNT_GRID = list(product([0, 1, 2, 3, 4], [0.2, 0.23, 0.26, 0.29, 0.32], [0, 0.015, 0.03, 0.045]))
 
 
-def read(path):
-    return {line["name"]: line for line in map(json.loads, path.read_text().splitlines())}
+def shown(values):
+    """Format the runs of one cell: a mean with its deviation, or the first run's words."""
+    if not values or isinstance(values[0], str):
+        return values[0] if values else ""
+    return f"{np.mean(values):.1f}" + (f" ± {np.std(values, ddof=1):.1f}" if len(values) > 1 else "")
 
 
-def family(name):
-    """Sets that share texts are left out together."""
-    return name.partition("/")[0].partition("_")[0].removesuffix("sport")
+def table(title, records, columns):
+    """Print the sets that have the first column. `columns` maps a heading to a measure and a function of its runs."""
+    print(f"\n## {title}\n\n| Set | Classes | {' | '.join(columns)} |\n|---|--:|{'--:|' * len(columns)}")
+    first, printed = next(iter(columns.values()))[0], set()
 
+    def cells(name):
+        return [
+            list(map(value, records.get((name, measure), {}).get("runs", []))) for measure, value in columns.values()
+        ]
 
-def chosen(line, weights=MERIT_WEIGHTS, metric="acc", shape=None):
-    runs = ([one for one in run if shape in (None, one["shape"])] for run in line["kin"])
-    return [max(run, key=lambda one: np.dot(weights, one["merits"]))[metric] for run in runs]
-
-
-def counted(line, constants=()):
-    return Evidence(*(line["evidence"][key] for key in ("candidates", "cohesions", "silhouettes")), *constants).best
-
-
-def close(line, k):
-    return 100 * (1 / 1.5 <= k / line["classes"] <= 1.5)
-
-
-def left_out(lines, grid, worth):
-    """For each family, the constants that do best on all the others and their subsamples."""
-    table = np.array([[worth(line, constants) for constants in grid] for line in lines.values()])
-    families = np.array([family(name) for name in lines])
-    return {one: grid[table[families != one].mean(axis=0).argmax()] for one in set(families)}
-
-
-def table(title, lines, columns, subsamples=True):
-    """`columns` maps a heading to a function of a line, which gives a number or one for each seed."""
-    print(f"\n## {title}\n\n| Set | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    groups = {title: [name for name in names if name in lines] for title, names in GROUPS.items()}
-    for name in (name for names in groups.values() for name in names):
-        cells = (np.array(column(lines[name])) for column in columns.values())
-        shown = (
-            f"{cell.mean():.1f} ± {cell.std(ddof=1):.1f}" if cell.ndim else f"{cell:.{int(cell.dtype == float)}f}"
-            for cell in cells
+    for label, members in GROUPS.items():
+        names = [name for name in members if (name, first) in records]
+        for name in (name for name in names if name not in printed):
+            print(f"| {name} | {records[name, first]['classes']} | {' | '.join(map(shown, cells(name)))} |")
+        printed.update(names)
+        whole = (
+            all(column) and not isinstance(column[0][0], str) and column
+            for column in zip(*map(cells, names), strict=True)
         )
-        print(f"| {name} | {' | '.join(shown)} |")
-    groups["All whole sets"] = [name for names in groups.values() for name in names]
-    for kind in ("even", "skewed") if subsamples else ():
-        groups[f"{kind.title()} subsamples"] = [name for name in lines if f"/{kind}" in name]
-    for label, names in groups.items():
-        means = (np.mean([np.mean(column(lines[name])) for name in names]) for column in columns.values())
-        print(f"| **{label}** ({len(names)}) | {' | '.join(f'{mean:.1f}' for mean in means)} |")
+        means = [f"**{np.mean(list(map(np.mean, column))):.1f}**" if column else "" for column in whole]
+        if names:
+            print(f"| **{label}** ({len(names)}) | | {' | '.join(means)} |")
+
+
+def counts(run):
+    return ", ".join(
+        f"**{count}**" if level == run["main"] else str(count) for level, count in enumerate(run["counts"])
+    )
+
+
+def best_level(run, labels="label"):
+    return max(run["ami"][labels])
+
+
+def two_labellings(records):
+    print(
+        "\n## Two labellings at once: AMI\n\n| Set | Labels | Best default level | Flat, K given |\n|---|---|--:|--:|"
+    )
+    for name in (name for name, measure in records if measure == "flat" and records[name, measure]["runs"][0]):
+        flat, levels = records[name, "flat"]["runs"], records[name, "levels"]["runs"]
+        fits = {"label": [run["ami"] for run in records[name, "given"]["runs"]]}
+        for labels, values in (fits | {key: [run[key] for run in flat] for key in flat[0]}).items():
+            print(f"| {name} | {labels} | {shown([best_level(run, labels) for run in levels])} | {shown(values)} |")
 
 
 def main(folder):
-    lines = read(folder / "quality.jsonl")
-    weights = left_out(lines, MERIT_GRID, lambda line, weights: np.mean(chosen(line, weights)))
-    constants = left_out(
-        lines, COUNT_GRID, lambda line, tried: -min(1.2, abs(np.log(counted(line, tried) / line["classes"])))
-    )
-    print("# kin's scores\n\nIn percent. [The page on kin](../../../docs/kin.md) gives the method and the commands.")
-    table(
-        "K given",
-        lines,
-        {
-            "k-means ACC": lambda line: [run["acc"] for run in line["kmeans"]],
-            "kin ACC": chosen,
-            "kin ACC, left out": lambda line: np.mean(chosen(line, weights[family(line["name"])])),
-            "k-means NMI": lambda line: [run["nmi"] for run in line["kmeans"]],
-            "kin NMI": lambda line: chosen(line, metric="nmi"),
-            "Deviation of kin's ACC": lambda line: np.std(chosen(line), ddof=1),
-        },
-    )
-    table(
-        "Ablation: ACC of seed 0",
-        lines,
-        {
-            "kin": lambda line: chosen(line)[0],
-            **{f"only {shape}": lambda line, shape=shape: chosen(line, shape=shape)[0] for shape in ("even", "uneven")},
-            **{
-                name: lambda line, name=name: line["ablations"][name]["acc"]
-                for name in next(iter(lines.values()))["ablations"]
-            },
-        },
-        subsamples=False,
-    )
-    table(
-        "Fitted on 80%: ACC of seed 0",
-        lines,
-        {
-            title: lambda line, key=key: line["held_out"][key]
-            for key, title in {"fitted": "The 80%", "unseen": "The other 20%", "confident": "Its surer half"}.items()
-        },
-        subsamples=False,
-    )
-    table(
-        "K chosen, seed 0",
-        lines,
-        {
-            "Classes": lambda line: line["classes"],
-            "Chosen": counted,
-            "Within a factor of 1.5": lambda line: close(line, counted(line)),
-            "The same, left out": lambda line: close(line, counted(line, constants[family(line["name"])])),
-            "ACC": lambda line: line["automatic"]["acc"],
-            "NMI": lambda line: line["automatic"]["nmi"],
-        },
-    )
-    if (folder / "bertopic.jsonl").exists():
-        peer = read(folder / "bertopic.jsonl")
-        table(
-            "K chosen, beside BERTopic on the same vectors, one run each",
-            lines,
-            {
-                "kin NMI": lambda line: line["automatic"]["nmi"],
-                **{
-                    title: lambda line, key=key: peer[line["name"]][key]
-                    for key, title in {
-                        "nmi": "BERTopic NMI",
-                        "nmi_reduced": "With outliers reassigned",
-                        "topics": "Its topics",
-                        "outliers": "Its outliers",
-                    }.items()
-                },
-            },
-            subsamples=False,
-        )
+    records = Records(folder / "quality.jsonl") | Records(folder / "peers.jsonl")
+    print("# kin's scores\n\nIn percent. [The page on kin](../../../docs/kin.md#scores) says how they are measured.")
+    given = {
+        f"{method} {metric.upper()}": (measure, lambda run, metric=metric: run[metric])
+        for metric in ("acc", "nmi")
+        for method, measure in {"kin": "given", "k-means": "kmeans"}.items()
+    }
+    table("K given", records, given)
+    levels = {
+        "Levels of seed 0": ("levels", counts),
+        "`cluster`": ("levels", lambda run: run["ami"]["label"][run["main"]]),
+        "Best level": ("levels", best_level),
+        "Flat, K given": ("given", lambda run: run["ami"]),
+        "EVoC's best": ("evoc", best_level),
+        "BERTopic's best": ("bertopic", best_level),
+    }
+    table("Default levels: AMI", records, levels)
+    two_labellings(records)
+    steadiness = {
+        "AMI between the overviews of two 90% samples": ("steadiness", lambda run: run["overview"]),
+        "Fitted against new texts: widest gap in the share under a confidence": (
+            "steadiness",
+            lambda run: run["apart"],
+        ),
+    }
+    table("Steadiness", records, steadiness)
+    for line in [line for (_, measure), line in records.items() if measure == "ablation"][:1]:
+        ablations = {name: ("ablation", lambda run, name=name: run[name]["acc"]) for name in line["runs"][0]}
+        table("Ablation: ACC with K given", records, ablations | {"kin": given["kin ACC"]})
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if sys.argv[1:] else "results/reference/kin"))
+    main(Path(sys.argv[1]) if sys.argv[1:] else FOLDER)

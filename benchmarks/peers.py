@@ -51,19 +51,43 @@ def transform(saved, source, output):
     write(BERTopic.load(saved).transform(read(source))[0], output)
 
 
-def topics(output, *sources):
-    """On given vectors. Outliers form one cluster, or else join the topic nearest to them."""
-    from bertopic import BERTopic
+def levels(peer, output, *sources):
+    """Write each level of a peer's hierarchy on given vectors, with its outliers reassigned."""
+    find = {"evoc": evoc_levels, "bertopic": bertopic_levels}[peer]
+    found = {source: find(read(f"{source}.csv"), np.load(f"{source}.npy")) for source in sources}
+    pd.Series({source: [level.tolist() for level in own] for source, own in found.items()}).to_json(output)
 
-    found = {}
-    for source in sources:
-        model, texts, vectors = BERTopic(), read(f"{source}.csv"), np.load(f"{source}.npy")
-        labels = model.fit_transform(texts, vectors)[0]
-        reduced = (
-            model.reduce_outliers(texts, labels, strategy="embeddings", embeddings=vectors) if -1 in labels else labels
-        )
-        found[source] = [list(map(int, labels)), list(map(int, reduced))]
-    pd.Series(found).to_json(output)
+
+def evoc_levels(texts, vectors):
+    from evoc import EVoC
+
+    return [without_outliers(layer, vectors) for layer in EVoC(random_state=0).fit(vectors).cluster_layers_]
+
+
+def bertopic_levels(texts, vectors):
+    """Take the topics, and cut their hierarchy at a third, a ninth and so on of their number."""
+    from bertopic import BERTopic
+    from scipy.cluster.hierarchy import cut_tree, linkage
+
+    trees, model = [], BERTopic()
+    topics = without_outliers(np.array(model.fit_transform(texts, vectors)[0]), vectors)
+    counts = [count for depth in range(1, 5) if (count := round((topics.max() + 1) / 3**depth)) > 1]
+
+    def ward(distances):
+        trees.append(linkage(distances, "ward", optimal_ordering=True))
+        return trees[0]
+
+    if counts:
+        model.hierarchical_topics(texts, linkage_function=ward)
+    return [topics, *(cut_tree(trees[0], count).ravel()[topics] for count in counts)]
+
+
+def without_outliers(labels, vectors):
+    """Give each outlier the cluster whose centre has the highest cosine."""
+    if labels.max() < 0:
+        return labels + 1
+    centres = np.array([vectors[labels == cluster].mean(axis=0) for cluster in range(labels.max() + 1)])
+    return np.where(labels < 0, (vectors @ centres.T / np.linalg.norm(centres, axis=1)).argmax(axis=1), labels)
 
 
 def kmeans(source, output, k):
