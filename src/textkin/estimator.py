@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import TransformerTags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from textkin.clustering.predictor import Assignment
@@ -20,36 +20,36 @@ from textkin.describe.result import Provenance, Result
 from textkin.encoders.own import OwnEncoder
 from textkin.errors import TextkinError
 from textkin.files.destination import replacing, staged
+from textkin.files.frames import texts_of_frame
 from textkin.guidance.categories import read_categories
 from textkin.guidance.claims import Edits
 from textkin.guidance.reviewing import choose_for_review
 from textkin.guidance.sorting import Sorting
 from textkin.guidance.splitting import split
 from textkin.guidance.teaching import teach
+from textkin.model.closeness import distances, probabilities
 from textkin.model.model import Model
 from textkin.model.saving import read_model, write_model
 from textkin.model.themes import Names
+from textkin.notebook import Views
 from textkin.options import Device, Options
 from textkin.outputs.history import MOST_UNDONE, recalled
 from textkin.outputs.reopening import read_names
 from textkin.outputs.sheets import Sheet, review_table
-from textkin.outputs.source import Source
-from textkin.outputs.summary import summarise
 from textkin.outputs.tables import assignment_table, cluster_table, level_table, model_table
 from textkin.pipeline.fitting import cluster
 from textkin.pipeline.renaming import rename
 from textkin.pipeline.updating import update
-from textkin.report.page import render_report
 from textkin.text.collection import Texts
 
 log = logging.getLogger("textkin")
 
 
-class TextClusterer(ClusterMixin, BaseEstimator):
+class TextClusterer(Views, ClusterMixin, BaseEstimator):
     """Sorts texts into named clusters.
 
-    `X` is a list, array or Series of strings, read by position; blank and missing ones get the label −1. It may also be
-    a matrix of precomputed vectors. To use both, pass the vectors as `vectors`.
+    `X` is a list, array, Series or DataFrame of strings, read by position; blank and missing ones get the label −1. It
+    may also be a matrix of precomputed vectors. To use both, pass the vectors as `vectors`.
 
     Args:
         n_clusters: A number, or "auto". Several numbers, such as (8, 40), fix nested levels, the clusters first.
@@ -69,6 +69,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         namer: The address of an OpenAI-compatible server. It is sent a few texts of each theme, and names them.
         namer_model: That server's model, if it has several.
         namer_timeout: The seconds to wait for each of its replies.
+        text_column: The column or columns of a DataFrame that hold the texts, if that is not evident.
 
     Attributes:
         labels_: Each row's cluster. Clusters are numbered from 0, the largest.
@@ -107,6 +108,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         namer: str | None = None,
         namer_model: str | None = None,
         namer_timeout: float = 60,
+        text_column: str | Sequence[str] | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.levels = levels
@@ -123,15 +125,23 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         self.namer = namer
         self.namer_model = namer_model
         self.namer_timeout = namer_timeout
+        self.text_column = text_column
 
     def fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
         """Find the clusters of the texts `X`. `y` is ignored."""
         own = None if isinstance(self.encoder, str | PathLike) else OwnEncoder.of(self.encoder)
         categories = None if self.themes is None else read_categories(self.themes)
-        self._change(cluster(Texts.of(X, vectors), self._options(), encoder=own, categories=categories), history=())
+        texts, columns = self._texts(X, vectors, ())
+        result = cluster(texts, self._options(), encoder=own, categories=categories)
+        self._change(replace(result, model=replace(result.model, text_columns=columns)), history=())
+        self._frame = X if isinstance(X, pd.DataFrame) else None
         for warning in self._fitted_here().provenance.warnings:
             log.warning(warning)
         return self
+
+    def fit_transform(self, X: Any, y: Any = None, *, vectors: Any = None) -> np.ndarray:
+        """Fit, and compute each text's distance to every cluster."""
+        return self.fit(X, vectors=vectors).transform(X, vectors=vectors)
 
     def partial_fit(self, X: Any, y: Any = None, *, vectors: Any = None) -> Self:
         """Take the model on to new texts: old clusters keep their numbers and names, and new themes are added.
@@ -142,7 +152,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         if not hasattr(self, "model_"):
             return self.fit(X, vectors=vectors)
         provenance = Provenance(options=self._options(), settings={}, evidence=None, notes=[], warnings=[])
-        self._change(update(self.model_, Texts.of(X, vectors), provenance), history=())
+        self._change(update(self.model_, self._texts(X, vectors, self.model_.text_columns)[0], provenance), history=())
+        self._frame = X if isinstance(X, pd.DataFrame) else None
         self.changes_ = pd.DataFrame(self._fitted_here().provenance.changes)
         return self
 
@@ -150,11 +161,24 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         """Give each text its cluster, or −1."""
         return self.assign(X, vectors=vectors)["cluster"].to_numpy(copy=True)
 
-    def assign(self, X: Any, *, vectors: Any = None) -> pd.DataFrame:
-        """Tabulate each text's cluster, name, confidence and levels, with the index of `X` if it has one."""
+    def transform(self, X: Any, *, vectors: Any = None) -> np.ndarray:
+        """Compute each text's cosine distance to every cluster's centre. A blank text's are NaN."""
+        return self._compare(X, vectors)[0]
+
+    def predict_proba(self, X: Any, *, vectors: Any = None) -> np.ndarray:
+        """Weigh every cluster for each text. The weights sum to 1, and the largest is that of the text's cluster."""
+        return probabilities(*self._compare(X, vectors))
+
+    def assign(self, X: Any, *, vectors: Any = None, several: bool = False) -> pd.DataFrame:
+        """Tabulate each text's cluster, name, confidence, levels and novelty, with the index of `X` if it has one.
+
+        `several` adds the column `also`, with the names of the further clusters that parts of the text belong to.
+        """
         check_is_fitted(self, "model_")
-        texts = Texts.of(X, vectors)
-        table = assignment_table(self.model_, texts, self.model_.assign(texts, self.device, self.cache))
+        model = self.model_
+        texts = self._texts(X, vectors, model.text_columns)[0].cleaned_by(model.cleaner)
+        options = Options(device=self.device, cache=self.cache, several=several)
+        table = assignment_table(model, texts, model.assign(texts, self.device, self.cache), options)
         return table.set_index(X.index) if isinstance(X, pd.Series | pd.DataFrame) else table
 
     def rename(self, names: Names | str | Path) -> Self:
@@ -206,15 +230,12 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         title: str = "the texts",
         overwrite: bool = False,
     ) -> None:
-        """Write the report on the texts that were fitted.
+        """Write the report on the texts that were fitted, with the themes broken down `by` other columns.
 
-        `by` has categories, dates or numbers to break the themes down by, one for each row and read by position: a
-        Series or list, or a DataFrame or dictionary of several.
+        Give those as a Series or list, a DataFrame or dictionary of several, or names in the DataFrame that was fitted.
         """
-        result = self._fitted_here()
-        source = Source.of_values(title, by, len(result.labels), date_format)
         with replacing(Path(path), overwrite) as scratch:
-            scratch.write_text(render_report(result, summarise(result, source)), encoding="utf-8")
+            scratch.write_text(self._report(title, by, date_format), encoding="utf-8")
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write a folder of arrays and JSON, which `load` and `textkin predict` read."""
@@ -244,16 +265,41 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         """Leave the texts out of a pickle or a copy, along with the examples and keywords drawn from them."""
         state = dict(super().__getstate__())
-        return state | self._model_tables() | {"_result": None, "_history": ()} if "model_" in state else state
+        dropped = {"_result": None, "_frame": None, "_history": ()}
+        return state | self._model_tables() | dropped if "model_" in state else state
+
+    @property
+    def _repr_html_(self) -> Any:
+        """In a notebook, show a fitted model's clusters, and an unfitted one's parameters."""
+        if not hasattr(self, "model_"):
+            return super()._repr_html_
+        shown = self.clusters_.filter(["cluster", "cluster_name", "size", "share", "keywords"])
+        return lambda: shown.to_html(index=False, max_rows=60, formatters={"share": "{:.1%}".format})
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/plain": repr(self)} | ({"text/html": self._repr_html_()} if hasattr(self, "_repr_html_") else {})
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags = replace(tags.input_tags, string=True, one_d_array=True, allow_nan=True)
+        tags.transformer_tags = TransformerTags(preserves_dtype=[])
         return tags
+
+    def _compare(self, X: Any, vectors: Any) -> tuple[np.ndarray, np.ndarray]:
+        check_is_fitted(self, "model_")
+        return distances(self.model_, self._texts(X, vectors, self.model_.text_columns)[0], self.device, self.cache)
+
+    def _texts(self, X: Any, vectors: Any, usual: Sequence[str]) -> tuple[Texts, list[str]]:
+        """Collect the texts of `X` and, if it is a DataFrame, name the columns that they are from."""
+        names = [self.text_column] if isinstance(self.text_column, str) else self.text_column or []
+        if not isinstance(X, pd.DataFrame) or (not names and X.select_dtypes("number").shape == X.shape):
+            return Texts.of(X, vectors), []
+        texts, columns = texts_of_frame(X, names, usual)
+        return Texts.of(texts, vectors), columns
 
     def _options(self) -> Options:
         values = {name: value for name, value in self.get_params(deep=False).items() if value is not None}
-        values.pop("themes", None)
+        values = {name: value for name, value in values.items() if name in {*Options.model_fields, "random_state"}}
         seed = values.pop("random_state", None)
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = check_random_state(seed).randint(2**31)

@@ -47,6 +47,8 @@ class Options(Settings):
     method_settings: dict[str, Any] = {}
     device: Device = "auto"
     cache: bool = True
+    several: bool = False
+    """Whether to look for each text's further clusters."""
     xlsx: bool = False
     """Whether to write a workbook too."""
     clean: bool = True

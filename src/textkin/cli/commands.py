@@ -127,6 +127,7 @@ def _shared_options(command: argparse.ArgumentParser) -> None:
         help="the column of texts, if it is not evident; repeat it to join several",
     )
     command.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
+    command.add_argument("--several", action="store_true", help="add the column `also`, for texts on several themes")
     command.add_argument("--vectors", type=Path, metavar="FILE.npy", help="your own vectors, a row a text")
     command.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto", help="auto uses a GPU if it can")
     command.add_argument("--no-cache", action="store_true", help="keep no vectors of these texts for later runs")
@@ -141,7 +142,9 @@ def cluster(given: argparse.Namespace) -> None:
     from textkin.options import Options, parse_settings
     from textkin.pipeline.jobs import cluster_file
 
-    values = {name: getattr(given, name) for name in ("encoder", "levels", "seed", "min_confidence", "device")}
+    values = {
+        name: getattr(given, name) for name in ("encoder", "levels", "several", "seed", "min_confidence", "device")
+    }
     values |= {"n_clusters": given.clusters, "method": given.method.lower(), "cache": not given.no_cache}
     values |= {name: getattr(given, name) for name in ("namer", "namer_model", "namer_timeout")}
     values |= {"clean": not given.no_clean, "xlsx": _wants_workbook(given)}
@@ -168,6 +171,7 @@ def predict(given: argparse.Namespace) -> None:
     from textkin.pipeline.jobs import predict_file
 
     values = {"device": given.device, "cache": not given.no_cache, "min_confidence": given.min_confidence}
+    values["several"] = given.several
     options = Options.parse({name: value for name, value in values.items() if value is not None}, "the options")
     with showing_progress(given.quiet):
         record = predict_file(
@@ -189,8 +193,10 @@ def update(given: argparse.Namespace) -> None:
     from textkin.options import Options
     from textkin.pipeline.updating import update_folder
 
-    values = {"device": given.device} | ({"cache": False} if given.no_cache else {})
-    options = Options.parse(values | ({"xlsx": True} if _wants_workbook(given) else {}), "the options")
+    asked = {name: True for name, on in (("xlsx", _wants_workbook(given)), ("several", given.several)) if on}
+    options = Options.parse(
+        asked | {"device": given.device} | ({"cache": False} if given.no_cache else {}), "the options"
+    )
     files = given.folder, given.file, given.output
     with showing_progress(given.quiet):
         record = update_folder(*files, _columns(given), given.vectors, options, given.overwrite, given.encoding)

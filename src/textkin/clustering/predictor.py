@@ -125,16 +125,22 @@ class Predictor:
             placed = self.space.transform(block, words, float)
             keys = list(map(pin_key, texts[rows], block))
             folds = np.fromiter(map(fold_of, keys), int, len(keys))
-            for step in self.steps:
-                if isinstance(step, Lesson):
-                    step.move(placed.points, found.leaves[rows], found.confidence[rows])
-                else:
-                    step.apply(placed, folds, Assignment(*(part[rows] for part in found)))
+            found.leaves[rows], found.confidence[rows], _ = self.route(placed, folds)
             if self.prototypes:
                 found.novelty[rows] = self.prototypes.novelty(self.prototypes.cosine(placed.points))
             for row, key in enumerate(keys if self.pinned else (), rows.start):
                 if key in self.pinned:
                     found.leaves[row], found.confidence[row] = self.pinned[key], 0
+        return found
+
+    def route(self, placed: Representation, folds: np.ndarray) -> Assignment:
+        """Send texts that are placed in the space through all steps."""
+        found = Assignment.without_novelty(np.zeros(len(folds), int), np.ones(len(folds)))
+        for step in self.steps:
+            if isinstance(step, Lesson):
+                step.move(placed.points, found.leaves, found.confidence)
+            else:
+                step.apply(placed, folds, found)
         return found
 
     def state(self) -> State:

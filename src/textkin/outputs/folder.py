@@ -32,7 +32,7 @@ def write_results(folder: Path, result: Result, source: Source, carried: Carried
     """Write the tables, the report, the model and the record, and return the record."""
     announce("Writing the results")
     facts, model, carried = summarise(result, source), result.model, carried or Carried()
-    rows, added = row_table(source, assignment_table(model, result.texts, result.found))
+    rows, added = row_table(source, assignment_table(model, result.texts, result.found, result.provenance.options))
     warnings = [*source.table.attrs.get("warnings", ()), *facts["warnings"], *excel_warnings(ROWS, rows)]
     write_csv(folder / ROWS, rows)
     tables = {

@@ -86,7 +86,7 @@ class Source:
 
     def text_columns(self, added: Iterable[str]) -> list[str]:
         """List the columns that hold words whatever they look like: the texts, and the names among those `added`."""
-        return [*self.columns.text, *(name for name in added if name.endswith("_name"))]
+        return [*self.columns.text, *(name for name in added if name.endswith(("_name", "also")))]
 
     def texts(self, vectors: Any = None) -> Texts:
         return Texts.of(joined_texts(self.table, self.columns.text), vectors)

@@ -7,13 +7,15 @@ from textkin.clustering.predictor import Assignment
 from textkin.describe.names import shortened
 from textkin.describe.result import Result
 from textkin.model.model import Model
+from textkin.model.several import further_clusters
 from textkin.model.themes import REMOVED, Themes
+from textkin.options import Options
 from textkin.outputs.source import ADDED, Source
 from textkin.text.collection import BLANK, Texts
 
 
-def assignment_table(model: Model, texts: Texts, found: Assignment) -> pd.DataFrame:
-    """Tabulate each row's cluster with its name and confidence, its theme at every level, and its novelty."""
+def assignment_table(model: Model, texts: Texts, found: Assignment, options: Options) -> pd.DataFrame:
+    """Tabulate each row's cluster with its name and confidence, its levels, novelty and any further clusters."""
 
     def theme(column: str, level: int) -> dict[str, np.ndarray]:
         labels = texts.by_row(model.labels(found, level), BLANK)
@@ -24,6 +26,10 @@ def assignment_table(model: Model, texts: Texts, found: Assignment) -> pd.DataFr
         columns |= theme(f"level_{level + 1}", level)
     if model.predictor and model.predictor.prototypes:
         columns["novelty"] = texts.by_row(found.novelty, np.nan)
+    if options.several:
+        further = further_clusters(model, texts, found, options.device, options.cache)
+        also = ["; ".join(model.themes.cluster_names[number] for number in own) for own in further]
+        columns["also"] = np.array([*also, ""], object)[texts.places]
     return pd.DataFrame(columns)
 
 

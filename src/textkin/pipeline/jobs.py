@@ -66,10 +66,8 @@ def predict_file(
     source, texts, remarks = read_new_texts(model, path, Columns(tuple(columns)), vectors, encoding)
     texts = texts.cleaned_by(model.cleaner)
     remarks.notes += notes_on_cleaning(texts.set_aside)
-    assignments, names = (
-        assignment_table(model, texts, model.assign(texts, options.device, options.cache)),
-        model.themes.cluster_names,
-    )
+    found, names = model.assign(texts, options.device, options.cache), model.themes.cluster_names
+    assignments = assignment_table(model, texts, found, options)
     rows, added = row_table(source, assignments)
     with replacing(output, overwrite, inputs) as scratch:
         remarks.warnings += write(scratch, rows, source.text_columns(added))

@@ -19,6 +19,8 @@ def configured_method(options: Options, texts: Texts) -> Method:
     name, values = options.method, {}
     kind = registry.entry(name).method
     fields = kind.model_fields
+    if options.several and (texts.vectors is not None or not kind.predicts):
+        raise TextkinError("--several needs kin, and texts without your own vectors. Leave it out.")
     if not kind.predicts:
         if options.other_counts:
             raise TextkinError(f"{name} forms only one level. Give one number of clusters, or use kin.")
