@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from corpora import parser_with_corpora
-from textkin.analysis import outputs
 
 from textkin import TextClusterer
-from textkin.clustering.predictor import Assignment
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import write_csv
+from textkin.files.writing import with_types, write_workbook
 
 WRITERS = {
     "csv": lambda table, path: table.to_csv(path, index=False),
@@ -33,9 +32,9 @@ def steps(table, folder):
     yield "Assign, without embedding", lambda: model.assign(table["text"])
     yield "Rename: keywords, examples and map", lambda: model.rename({0: "first"})
     yield "Write the report", lambda: model.write_report(folder / "report.html")
-    added = model.labels_, model.confidence_
-    rows = outputs.with_clusters(table, Assignment(*added), model.cluster_names_, list(outputs.ADDED))
+    rows = table.join(model.assign(table["text"])).astype(str)
     yield "Write clustered.csv", lambda: write_csv(folder / "rows.csv", rows)
+    yield "Write a workbook", lambda: write_workbook(folder / "rows.xlsx", {"Rows": with_types(rows)})
     yield "Save the model", lambda: model.save(folder / "model")
     yield "Load the model", lambda: TextClusterer.load(folder / "model")
 
