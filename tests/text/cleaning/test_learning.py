@@ -199,3 +199,14 @@ def test_relatedness_equals_its_definition():
     for row, members in enumerate(map(np.flatnonzero, groups)):
         assert effect[row] == pytest.approx(products(members).mean() / spread, abs=1e-5)
         assert z[row] == pytest.approx(effect[row] * np.sqrt(len(products(members)) / 2))
+
+
+def test_the_headings_and_capitals_of_titles_are_no_speakers_and_no_names():
+    rng, words = random.Random(0), sorted({word for text in TICKETS for word in split_words(text) if word.isalpha()})
+
+    def capitals(count):
+        return " ".join(word.capitalize() for word in rng.sample(words, count))
+
+    titles = [f"{capitals(2)}: A {capitals(2)} of {capitals(1)} in the {capitals(2)}" for _ in range(300)]
+    titles += [f"{capitals(2)}: {ticket}" for ticket in TICKETS[:100] if ticket == Cleaner()(ticket)]
+    assert words_only_in(titles, cleaned(titles)) == 0

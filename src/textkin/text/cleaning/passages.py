@@ -123,7 +123,7 @@ def value_keys(tokens: Tokens, whole: np.ndarray) -> np.ndarray:
 
 def _names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """Which tokens may be names or numbers, and which remain if each row of those counts as one."""
-    is_name = (tokens.shape == UPPER) | (tokens.shape == NUMBER)
+    is_name = ((tokens.shape == UPPER) & ~tokens.in_title_case) | (tokens.shape == NUMBER)
     is_name[firsts(tokens.segment)] = False
     return is_name, ~(is_name & np.roll(is_name, 1))
 

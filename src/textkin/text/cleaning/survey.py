@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from textkin.text.cleaning.passages import RUN, SHORTEST_AT_EDGE, WHOLE, Keys, value_keys
+from textkin.text.cleaning.passages import RUN, SHORTEST_AT_EDGE, VALUE, WHOLE, Keys, value_keys
 from textkin.text.cleaning.tokens import UPPER, Tokens, firsts
 
 FEWEST_TEXTS, SMALLEST_SHARE = 5, 0.003
@@ -31,7 +31,8 @@ class Survey:
         self.tokens, self.copies, self.n_texts = tokens, copies, len(copies)
         self.fewest = max(FEWEST_TEXTS, SMALLEST_SHARE * self.n_texts)
         keys = Keys.of(tokens)
-        self._contexts = np.sort(value_keys(tokens, keys.digest[keys.sort == WHOLE]))
+        self._segments = keys.digest[keys.sort == WHOLE]
+        self._contexts = np.sort(value_keys(tokens, self._segments))
         _, key, counts = np.unique(keys.digest, return_inverse=True, return_counts=True)
         often = counts[key] >= self.fewest
         self.keys = Keys(tokens, keys.digest[often], keys.sort[often], keys.first[often], keys.last[often])
@@ -63,11 +64,22 @@ class Survey:
 
         # A place holds names only if most of what stands there looks like a name.
         places = np.searchsorted(self._contexts, self.digests, "right") - np.searchsorted(self._contexts, self.digests)
-        recurring &= (np.bincount(self.key) > places / 2)[self.key]
+        recurring &= (np.bincount(self.key) > places / 2)[self.key] & ~self._headings()[self.key]
 
         commonest = np.maximum.reduceat(peak, firsts(self.tokens.segment))[self.tokens.segment[keys.first]]
         is_minor = is_run & (commonest > FAR_COMMONER * counts)
         return recurring & ~is_minor, recurring & is_minor
+
+    def _headings(self) -> np.ndarray:
+        """For each key, whether it stands for labels that are headings, as in "LidarScout: Rendering point clouds".
+
+        A speaker's label comes again, or another speaker answers. A heading is its text's only label, and its own.
+        """
+        tokens, segment = self.tokens, self.tokens.segment[self.keys.first]
+        is_label = (self.keys.sort == VALUE) & tokens.is_label[segment]
+        _, same, counts = np.unique(self._segments, return_inverse=True, return_counts=True)
+        alone = np.bincount(self.keys.text, is_label, self.n_texts)[self.keys.text] == 1
+        return self.mean_by_key(is_label & alone & (counts[same][segment] == 1)) > 0.5
 
     @cached_property
     def extent(self) -> tuple[np.ndarray, np.ndarray]:

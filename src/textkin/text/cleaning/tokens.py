@@ -76,6 +76,13 @@ class Tokens:
         """How much of a word each is: numbers are none, and scripts without spaces take several characters."""
         return _WORDS_PER_TOKEN[self.shape]
 
+    @cached_property
+    def in_title_case(self) -> np.ndarray:
+        """Whether a word's whole text has capitals on all but short words, so that a capital marks no name."""
+        is_lower, is_upper = self.shape == LOWER, self.shape == UPPER
+        has_prose = np.bincount(self.text, is_lower & (self.end - self.start > 6)) > 0
+        return (~has_prose & (np.bincount(self.text, is_upper) > np.bincount(self.text, is_lower)))[self.text]
+
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self | None:
         """None if the texts hold no word."""
