@@ -16,7 +16,7 @@ LEAST_TEXTS = 5
 LEAST_GAIN, GAIN_FROM_SIZE = 0.12, 0.15
 """By chance alone, the gain grows by about the second of these for each e-fold more new texts than remembered ones."""
 LEAST_NOVELTY_AROUND, LEAST_MEAN_NOVELTY = 0.55, 0.65
-MOST_EARLIER_SHARE, SIGNIFICANCE = 0.3, 0.02
+MOST_EARLIER_SHARE, SIGNIFICANCE, MUCH_IS_NEW = 0.3, 0.02, 0.04
 MOST_DEMANDED_COSINE = 0.3
 RIDGE, PROTOTYPE_WEIGHT, ROUNDS = 0.5, 0.5, 2
 
@@ -36,13 +36,12 @@ def find_new_themes(
     groups, cosine = tight_groups(points), earlier.cosine(points)
     novelty, alike = earlier.novelty(cosine), min(_cohesion(directions, clusters) / 2, MOST_DEMANDED_COSINE)
     suspects = _suspects(points, groups, cosine, novelty, len(points) / earlier.sizes.sum())
-    cores = [
-        rows
-        for rows in _similar(directions, suspects, alike)
-        if len(rows) >= LEAST_TEXTS
-        and novelty[rows].mean() >= LEAST_MEAN_NOVELTY
-        and _was_absent(points, groups, rows, earlier)
-    ]
+    similar = _similar(directions, suspects, alike)
+    candidates = [rows for rows in similar if len(rows) >= LEAST_TEXTS and novelty[rows].mean() >= LEAST_MEAN_NOVELTY]
+    cores = [rows for rows in candidates if _was_absent(points, groups, rows, earlier)]
+    # Where much is surely new, few of the other candidates are chance, though each is too small to prove that alone.
+    if len(cores) > 1 and sum(map(len, cores)) >= MUCH_IS_NEW * len(points):
+        cores = candidates
     means = np.array([directions[rows].mean(axis=0) for rows in cores])
     for theme, together in enumerate(_similar(means, np.arange(len(cores)), 0.75 * alike)):
         themes[np.concatenate([cores[core] for core in together])] = theme
