@@ -42,7 +42,7 @@ def test_the_examples_of_clustering_run(page, tmp_path, monkeypatch):
     shutil.copytree(TICKETS.parent, "config/examples")
     commands = [shlex.split(line, comments=True) for block in examples(page, "bash") for line in block.splitlines()]
     assert {main(words[1:]) for words in commands if words[0] == "textkin"} == {0}
-    for example in examples(page, "python"):
+    for example in examples("docs/python.md", "python") if page == "README.md" else ():
         exec(example, {})
     assert (tmp_path / "out/report.html").exists()
 
