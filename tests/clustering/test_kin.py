@@ -1,5 +1,6 @@
 """kin's parts against independent computations, and the whole against its promises."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -145,6 +146,11 @@ def test_a_peak_is_taken_and_a_plateau_gives_its_middle_wherever_it_is_highest(r
 @pytest.mark.parametrize("rise", [0.3, 0.6])
 def test_gains_that_rise_to_the_ceiling_give_the_number_at_which_they_slow(rise):
     assert evidence(rise * np.log(COUNTS) + 0.4 * np.log(COUNTS.clip(max=6))).best in (6, 8)
+
+
+def test_a_large_file_gets_very_few_clusters_only_if_they_stand_out():
+    slight, clear = (evidence(np.log(COUNTS.clip(max=3)) + rise * np.log(COUNTS)) for rise in (0.1, -0.4))
+    assert [slight.best, replace(slight, n_rows=10**5).best, replace(clear, n_rows=10**5).best] == [3, 8, 3]
 
 
 def test_groups_without_links_between_them_are_kept_apart():

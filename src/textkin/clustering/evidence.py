@@ -7,6 +7,7 @@ import numpy as np
 
 NEARLY_AS_GOOD, SILHOUETTE_WEIGHT, PULL = 0.03, 2, 0.5
 PRICE, DISCOUNT, DISCOUNTED_FROM, PRICE_A_ROW = 0.23, 0.04, 15, 1.5
+PRICE_OF_FEW, FEW, ROOT_OF_ROWS_A_CLUSTER = 0.3, 8, 40
 TOP_RANGE, ALLOWED_RISE, ISOLATED = 2.5, 0.18, 0.97
 
 
@@ -41,6 +42,8 @@ class Evidence:
         top = counts >= counts[-1] / TOP_RANGE
         rise = np.polyfit(logs[top], gains[top], 1)[0] if counts[-1] > DISCOUNTED_FROM else 0
         price = (PRICE + max(0, rise - ALLOWED_RISE)) * logs + PRICE_A_ROW * counts / self.n_rows
+        # Two or three clusters say little of a large file, so they must stand out clearly.
+        price += PRICE_OF_FEW * np.log(min(FEW, np.sqrt(self.n_rows) / ROOT_OF_ROWS_A_CLUSTER) / counts).clip(0)
         return gains - price + DISCOUNT * np.log(counts / DISCOUNTED_FROM).clip(0)
 
     @property
