@@ -16,7 +16,8 @@ LEAST_TEXTS = 5
 LEAST_GAIN, GAIN_FROM_SIZE = 0.12, 0.15
 """By chance alone, the gain grows by about the second of these for each e-fold more new texts than remembered ones."""
 LEAST_NOVELTY_AROUND, LEAST_MEAN_NOVELTY = 0.55, 0.65
-MOST_EARLIER_SHARE, SIGNIFICANCE, MUCH_IS_NEW = 0.3, 0.02, 0.04
+MOST_EARLIER_SHARE, MUCH_IS_NEW = 0.3, 0.04
+LIKELY, SURE = 0.02, 0.001
 MOST_DEMANDED_COSINE = 0.3
 RIDGE, PROTOTYPE_WEIGHT, ROUNDS = 0.5, 0.5, 2
 
@@ -38,10 +39,11 @@ def find_new_themes(
     suspects = _suspects(points, groups, cosine, novelty, len(points) / earlier.sizes.sum())
     similar = _similar(directions, suspects, alike)
     candidates = [rows for rows in similar if len(rows) >= LEAST_TEXTS and novelty[rows].mean() >= LEAST_MEAN_NOVELTY]
-    cores = [rows for rows in candidates if _was_absent(points, groups, rows, earlier)]
-    # Where much is surely new, few of the other candidates are chance, though each is too small to prove that alone.
-    if len(cores) > 1 and sum(map(len, cores)) >= MUCH_IS_NEW * len(points):
-        cores = candidates
+    chances = [_chance_of_absence(points, groups, rows, earlier) for rows in candidates]
+    likely = [len(rows) for rows, chance in zip(candidates, chances, strict=True) if chance < LIKELY]
+    # Where much is new, few of the other candidates are chance, though each is too small to prove that alone.
+    much_is_new = len(likely) > 1 and sum(likely) >= MUCH_IS_NEW * len(points)
+    cores = [rows for rows, chance in zip(candidates, chances, strict=True) if much_is_new or chance < SURE]
     means = np.array([directions[rows].mean(axis=0) for rows in cores])
     for theme, together in enumerate(_similar(means, np.arange(len(cores)), 0.75 * alike)):
         themes[np.concatenate([cores[core] for core in together])] = theme
@@ -101,10 +103,11 @@ def _similar(points: np.ndarray, rows: np.ndarray, least: float) -> Iterator[np.
     yield from (rows[labels == label] for label in np.unique(labels))
 
 
-def _was_absent(points: np.ndarray, groups: np.ndarray, rows: np.ndarray, earlier: Prototypes) -> bool:
+def _chance_of_absence(points: np.ndarray, groups: np.ndarray, rows: np.ndarray, earlier: Prototypes) -> float:
     """Test whether far fewer earlier than new texts lie as near to a candidate's centre as most of its members do.
 
-    The new texts are counted in groups, as the earlier ones must be. The test is binomial.
+    The new texts are counted in groups, as the earlier ones must be. Returns the binomial p-value, or 1 if the
+    earlier ones are not far fewer.
     """
     total, member = points[rows].sum(axis=0), np.isin(np.arange(len(points)), rows)
     nearness = np.bincount(groups, (points @ total - member) / (len(rows) - member)) / np.bincount(groups)
@@ -112,4 +115,4 @@ def _was_absent(points: np.ndarray, groups: np.ndarray, rows: np.ndarray, earlie
     now = int((nearness[groups] >= bar).sum()) - 1
     before, remembered = earlier.sizes[earlier.means @ total / len(rows) >= bar].sum(), earlier.sizes.sum()
     rarer = before / remembered <= MOST_EARLIER_SHARE * now / len(points)
-    return bool(rarer and bdtr(before, before + now, remembered / (remembered + len(points))) < SIGNIFICANCE)
+    return float(bdtr(before, before + now, remembered / (remembered + len(points)))) if rarer else 1
