@@ -1,7 +1,7 @@
 """The cells that textkin wrote in `clustered.csv`, as they are now, and what the user changed in them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -30,8 +30,10 @@ class Pair(NamedTuple):
 class Cells:
     pairs: list[Pair]
     """The clusters' columns first, then each level's."""
+    marks: np.ndarray
     confidence: np.ndarray
     """NaN in a row that the user added; 0 throughout if the column is gone."""
+    novelty: np.ndarray
 
     @classmethod
     def of(cls, table: pd.DataFrame, added: tuple[str, ...], themes: Themes) -> Self:
@@ -55,8 +57,12 @@ class Cells:
             ours = [name for name in added if name.endswith((f"level_{level + 1}", f"level_{level + 1}_name"))]
             shown += [(level, ours[0], ours[1])] if len(ours) == 2 else []
         pairs = [Pair(level, column(number), names(column(name), level)) for level, number, name in shown]
-        confidence = column(added[2])
-        return cls(pairs, np.zeros(len(table)) if confidence is None else as_numbers(confidence))
+        figures = column(added[2]), column(next((name for name in added if name.endswith("novelty")), added[2]))
+        return cls(
+            pairs,
+            row_marks(table, added),
+            *(np.zeros(len(table)) if cells is None else as_numbers(cells) for cells in figures),
+        )
 
     def numbers(self, pair: Pair) -> np.ndarray:
         """Read a level's numbers; NaN where a cell holds none."""
@@ -70,6 +76,11 @@ class _Change(NamedTuple):
     number: str | None
     name: str | None
     rows: np.ndarray
+
+
+def row_marks(table: pd.DataFrame, ours: Sequence[str]) -> np.ndarray:
+    """Hash the user's own cells in each row."""
+    return pd.util.hash_pandas_object(table.drop(columns=list(ours), errors="ignore"), index=False).to_numpy()
 
 
 def as_numbers(cells: pd.Series) -> np.ndarray:

@@ -10,6 +10,7 @@ from textkin.files.spreadsheet import excel_warnings, write_csv
 from textkin.hardware import processor, versions
 from textkin.model.saving import write_model
 from textkin.outputs.breakdowns import breakdown_table
+from textkin.outputs.cells import row_marks
 from textkin.outputs.ledger import Carried, Ledger
 from textkin.outputs.own_columns import with_own_columns
 from textkin.outputs.source import Source
@@ -47,7 +48,7 @@ def write_results(folder: Path, result: Result, source: Source, carried: Carried
     facts["warnings"] = list(dict.fromkeys(warnings))
     (folder / REPORT).write_text(render_report(result, facts), encoding="utf-8")
     write_model(folder / MODEL, replace(model, text_columns=list(source.columns.text)))
-    Ledger.of(result.texts, result.found, carried).write(folder / ASSIGNMENTS)
+    Ledger.of(result.texts, result.found, carried, row_marks(rows, added)).write(folder / ASSIGNMENTS)
     record = {"format": RECORD_FORMAT, **{key: facts[key] for key in facts if key not in ("confusion", "breakdowns")}}
     record |= {
         "columns": asdict(source.columns) | {"added": added},

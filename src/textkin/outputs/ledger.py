@@ -42,12 +42,22 @@ class Ledger:
     """Digests of the lines of answer sheets that were learned, which must not overrule what the user did since."""
     history: list[Earlier]
     """The states before the latest changes, the latest last."""
+    marks: np.ndarray
+    """A hash of the user's cells in each text's first row, which tells apart one text with several vectors."""
 
     @classmethod
-    def of(cls, texts: Texts, found: Assignment, carried: Carried) -> Self:
+    def of(cls, texts: Texts, found: Assignment, carried: Carried, marks: np.ndarray) -> Self:
         digests = np.frombuffer(b"".join(map(text_key, texts.distinct)), "V16")
         own = vector_digests(texts) if texts.vectors is not None else carried.vector_digests
-        return cls(digests, own if any(own) else [], texts.places, found, carried.applied, carried.history)
+        return cls(
+            digests,
+            own if any(own) else [],
+            texts.places,
+            found,
+            carried.applied,
+            carried.history,
+            marks[texts.first_rows],
+        )
 
     def state(self) -> State:
         return vars(self) | {"found": self.found._asdict(), "history": [earlier.state() for earlier in self.history]}

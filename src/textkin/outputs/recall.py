@@ -42,11 +42,21 @@ def recall(ledger: Ledger, texts: Texts, cells: Cells, themes: Themes) -> Recall
     for place in np.setdiff1d(np.arange(len(written)), [place for own in options for place in own]).tolist():
         gone[written[place]].setdefault(ledger.found.leaves[place], place)
     numbers = [(themes.at(pair.level, ledger.found.leaves), cells.numbers(pair)) for pair in cells.pairs]
-    for row in np.flatnonzero((origins == BLANK) & (texts.places != BLANK)).tolist():
+    novelty, unclaimed = ledger.found.novelty.round(4), np.bincount(ledger.places + 1, minlength=len(written) + 1)[1:]
+
+    def agreement(row: int) -> tuple[list[int], np.ndarray]:
         confidence = cells.confidence[row].round(4)
-        if places := options[texts.places[row]] or list(gone.get(confidence, {}).values()):
-            agreement = sum((was[places] == now[row] for was, now in numbers), 9 * (written[places] == confidence))
-            origins[row] = places[agreement.argmax()]
+        places = options[texts.places[row]] or list(gone.get(confidence, {}).values())
+        figures = 9 * ((written[places] == confidence).astype(int) + (novelty[places] == cells.novelty[row].round(4)))
+        figures += 20 * (ledger.marks[places] == cells.marks[row])
+        return places, sum((was[places] == now[row] for was, now in numbers), figures)
+
+    doubtful = np.flatnonzero((origins == BLANK) & (texts.places != BLANK)).tolist()
+    for row in sorted(doubtful, key=lambda row: -agreement(row)[1].max(initial=0)):
+        places, scores = agreement(row)
+        if places:  # Unedited rows choose first, and no two take one entry while another is free.
+            origins[row] = places[(scores + 8.5 * (unclaimed[places] > 0) * bool(options[texts.places[row]])).argmax()]
+            unclaimed[origins[row]] -= 1
     parted = told_apart(texts, origins)
     first, origins = texts.places[parted.first_rows].tolist(), origins[parted.first_rows]
     return Recalled(parted, origins, (origins != BLANK) & np.array([not options[place] for place in first], bool))
@@ -59,7 +69,11 @@ def told_apart(texts: Texts, marks: np.ndarray) -> Texts:
     if len(pairs) == len(texts.distinct):
         return texts
     each = [texts.distinct[place] for place, _ in pairs]
-    return replace(texts, distinct=each, places=places, copies=np.bincount(places[filled]))
+    written = texts.written and told_apart(texts.written, marks)
+    variants = np.bincount(places[written.first_rows]) if written else None
+    return replace(
+        texts, distinct=each, places=places, copies=np.bincount(places[filled]), variants=variants, written=written
+    )
 
 
 def from_cells(texts: Texts, cells: Cells, model: Model) -> tuple[Texts, Assignment]:

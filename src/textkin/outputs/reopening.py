@@ -134,8 +134,8 @@ def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
 def _stand_in(texts: Texts, cells: Cells, model: Model, options: Options) -> Ledger:
     """Make up for the ledger that a folder of format 1 lacks: by the model if it can assign, or else by the cells."""
     if model.assigns_texts_alone:
-        return Ledger.of(texts, model.assign(texts, options.device, options.cache), Carried())
-    return Ledger.of(*from_cells(texts, cells, model), Carried())
+        return Ledger.of(texts, model.assign(texts, options.device, options.cache), Carried(), cells.marks)
+    return Ledger.of(*from_cells(texts, cells, model), Carried(), cells.marks)
 
 
 def _as_shown(model: Model, ledger: Ledger) -> Themes:
