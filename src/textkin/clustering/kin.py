@@ -25,7 +25,7 @@ from textkin.progress import announce
 from textkin.storage import State
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
-from textkin.vectors import Rows, directions, membership
+from textkin.vectors import Rows, directions, distinct, membership
 
 DOMINANT_COPIES, DOMINANT_SHARE = 20, 0.05
 SAMPLES_FOR_SUBTHEMES = 3
@@ -131,7 +131,11 @@ class TrainingSample:
     def _centres(self, members: sp.csr_array, noise: bool) -> CrossFittedCentres | None:
         if members.shape[0] == 1:
             return None
-        points, repeated = self.texts.points, self.collection.copies[self.rows] > 1
+        places = distinct(self.collection.distinct[row] or row for row in self.rows.tolist())[1]
+        points, repeated = (
+            self.texts.points,
+            (self.collection.copies[self.rows] > 1) | (np.bincount(places)[places] > 1),
+        )
         columns = telling_columns(points.shape[1], len(self.space.vector_mean), members.shape[0])
         centres = CrossFittedCentres.fit(points, columns, members, self.folds, repeated)
         return centres.indifferent() if noise else centres

@@ -68,11 +68,10 @@ def told_apart(texts: Texts, marks: np.ndarray) -> Texts:
     pairs, places[filled] = distinct(zip(texts.places[filled].tolist(), marks[filled].tolist(), strict=True))
     if len(pairs) == len(texts.distinct):
         return texts
-    each = [texts.distinct[place] for place, _ in pairs]
-    written = texts.written and told_apart(texts.written, marks)
-    variants = np.bincount(places[written.first_rows]) if written else None
+    parted = texts.take(np.array([place for place, _ in pairs]))
+    written = texts.written and told_apart(texts.written, places)
     return replace(
-        texts, distinct=each, places=places, copies=np.bincount(places[filled]), variants=variants, written=written
+        parted, places=places, copies=np.bincount(places[filled]), written=written, set_aside=texts.set_aside
     )
 
 

@@ -27,7 +27,9 @@ def learn(corpus: UserCorpus, kin: Kin, device: str, learned: str, shards: Seque
     fitted, embedded = kin.learn(job.inputs, job.run), job.embedded
     state: State = {"fitted": fitted.state(), "encoder": embedded.encoder and embedded.encoder.identity.model_dump()}
     state |= {"rows": list(embedded.known), "vectors": np.array(list(embedded.known.values()))}
-    write_state(learned, state | {"partly_read": embedded.partly_read})
+    write_state(
+        learned, state | {"partly_read": embedded.partly_read, "n_clusters": int(fitted.tree.clusters.max()) + 1}
+    )
     for path, rows in zip(shards, np.array_split(np.arange(len(embedded.texts)), len(shards)), strict=True):
         write_state(path, {"texts": [embedded.texts[row] for row in rows], "rows": rows})
 
@@ -50,11 +52,6 @@ def gather(corpus: UserCorpus, kin: Kin, learned: str, assigned: Sequence[str], 
     job.embedded.partly_read = partly_read + sum(part["partly_read"] for part in parts)
     result = job.finish(clustering)
     return publish(lambda stage: write_results(stage, result, source), folder, Path(learned).with_name("published.txt"))
-
-
-def learned_count(learned: str) -> int:
-    """Read how many clusters kin formed."""
-    return int(Fitted.restore(read_state(learned)["fitted"]).tree.clusters.max()) + 1
 
 
 def _prepare(corpus: UserCorpus, kin: Kin, device: str, encoder: TextEncoder | None = None) -> tuple[Job, Source]:
