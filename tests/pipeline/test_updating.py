@@ -63,3 +63,13 @@ def test_growth_is_a_corrected_binomial_test_among_the_old_clusters(rng):
         up, down = (binomtest(b, a + b, chance, side).pvalue < 0.025 / 6 for side in ("greater", "less"))
         expected.append("grew" if up else "shrank" if down else None)
     assert [change["verdict"] for change in changes_between(before, after)] == [*expected, "new"]
+
+
+def test_a_model_of_format_2_predicts_as_before_and_its_results_open():
+    shutil.copytree(Path(__file__).parent / "format_2_results", "old")
+    before = rows("old/clustered.csv")
+    pd.DataFrame(before).drop(columns=["cluster", "cluster_name", "confidence"]).to_csv("in.csv", index=False)
+    assert main(["predict", "old", "in.csv", "-o", "before.csv"]) == main(["rename", "old"]) == 0
+    assert main(["predict", "old", "in.csv", "-o", "after.csv"]) == 0
+    for path in ("before.csv", "old/clustered.csv", "after.csv"):
+        assert all(old.items() <= new.items() for old, new in zip(before, rows(path), strict=True))
