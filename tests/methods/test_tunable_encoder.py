@@ -8,7 +8,7 @@ from tests.miniature import save_distilbert, save_electra, save_mpnet, save_stat
 from textkin.encoders.tokens import Tokens
 from textkin.encoders.torch_encoder import TorchEncoder
 from textkin.methods.neural import tunable_encoder
-from textkin.methods.neural.packing import PACKABLE, blocks_by_length
+from textkin.methods.neural.packing import PACKABLE, attention_by_length, attention_with_padding, blocks_by_length
 from textkin.methods.neural.trainer import adam
 from textkin.methods.neural.tunable_encoder import TunableEncoder
 
@@ -44,6 +44,16 @@ def test_vectors_and_gradients_equal_the_padded_encoders(folder, device_name, mo
         torch.testing.assert_close(ours.grad, theirs.grad, atol=1e-3, rtol=1e-3)
 
 
+def test_attention_with_padding_equals_attention_by_length(rng):
+    present = torch.arange(9) < torch.tensor(np.sort(rng.integers(1, 10, 12)))[:, None]
+    places = present.flatten().nonzero()[:, 0]
+    inputs = [torch.randn(len(places), 3, 8, requires_grad=True) for _ in range(3)]
+    found = attention_with_padding(present, places)(inputs, 0.3, 0)
+    expected, direction = attention_by_length(present)(inputs, 0.3, 0), torch.randn_like(found)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(output, inputs, direction) for output in (found, expected)))
+
+
 def test_dropping_unused_words_changes_no_update(tiny_bert):
     whole, reduced = (TunableEncoder(tiny_bert, CPU).eval() for _ in range(2))
     tokens = whole.tokenise(TEXTS, 16)
@@ -58,9 +68,9 @@ def test_dropping_unused_words_changes_no_update(tiny_bert):
     torch.testing.assert_close(reduced(tokens), whole(tokens))
 
 
-def test_dropout_has_the_spread_of_the_librarys(tiny_bert):
+def test_dropout_has_the_spread_of_the_librarys(tiny_bert, device_name):
     torch.manual_seed(0)
-    plain, quick = (kind(tiny_bert, CPU).train() for kind in (TorchEncoder, TunableEncoder))
+    plain, quick = (kind(tiny_bert, torch.device(device_name)).train() for kind in (TorchEncoder, TunableEncoder))
     tokens = plain.tokenise(TEXTS[1:2] * 1000, 6)
     assert quick(tokens).std(0).mean().item() == pytest.approx(plain(tokens).std(0).mean().item(), rel=0.04)
 

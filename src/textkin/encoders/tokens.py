@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.functional import pad
 
 TEXTS_AT_ONCE = 2048
 
@@ -25,8 +25,9 @@ class Tokens(NamedTuple):
     @classmethod
     def joined(cls, parts: Iterable["Tokens"]) -> "Tokens":
         """Stack the rows of all parts, padded to the widest."""
-        fields = zip(*parts, strict=True)
-        return cls(*(pad_sequence([row for part in field for row in part], batch_first=True) for field in fields))
+        fields = list(zip(*parts, strict=True))
+        width = max(ids.shape[1] for ids in fields[0])
+        return cls(*(torch.cat([pad(part, (0, width - part.shape[1])) for part in field]) for field in fields))
 
     @property
     def lengths(self) -> np.ndarray:

@@ -5,7 +5,9 @@ from torch import Tensor, nn
 
 
 def dropped(x: Tensor, rate: float) -> Tensor:
-    """Zero entries at random, and scale up the others. The rate is rounded to a multiple of 1/256."""
+    """Zero entries at random, and scale up the others. On a CPU the rate is rounded to a multiple of 1/256."""
+    if x.is_cuda:
+        return nn.functional.dropout(x, rate)
     if not (threshold := round(256 * rate)):
         return x
     words = torch.empty(-(-x.numel() // 8), dtype=torch.int64, device=x.device).random_(-(2**63), None)
