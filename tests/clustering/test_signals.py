@@ -74,6 +74,12 @@ def test_groups_of_vectors_are_structure_even_if_no_word_is_shared(sizes, rng):
     assert verdict(texts, blobs(rng, sizes)[0]) is None
 
 
+@pytest.mark.parametrize(("groups", "noise"), [(3, 0.33), (8, 0.28), (20, 0.22)])
+def test_groups_that_overlap_are_structure_too(groups, noise, rng):
+    vectors = blobs(rng, [400 // groups] * groups, noise)[0]
+    assert verdict([""] * len(vectors), vectors) is None
+
+
 def test_one_template_is_called_so(rng):
     texts = [f"Disk {rng.integers(10**6)} is nearly full on the server" for _ in range(60)]
     assert verdict(texts, rng.normal(size=(60, 8))) == structure.TEMPLATE

@@ -24,7 +24,7 @@ def test_it_finds_plain_themes_from_the_features_that_it_declares(name, small, i
     method, asked = small(name), set()
 
     class Watched:
-        corpus, texts = inputs.corpus, inputs.texts
+        corpus, texts, collection = inputs.corpus, inputs.texts, inputs.collection
 
         def __getitem__(self, feature):
             asked.add(feature)

@@ -14,7 +14,9 @@ from textkin.vectors import Rows, unit
 LEAST_TEXTS, MOST_TEXTS, MOST_CHARACTERS = 20, 400, 600
 LEAST_FOR_GIBBERISH, LEAST_FOR_NOISE = 50, 150
 """Among fewer texts real themes can look like chance. The first number holds where texts share next to no words."""
-DRAWS, DEVIATIONS, LEAST_GAP, AXES = 6, 3, 0.08, 24
+DRAWS, DEVIATIONS, LEAST_GAP = 6, 3, 0.08
+LEAST_GAP_BY_AXES = {24: LEAST_GAP, 12: 0.1, 6: 0.11}
+"""A few overlapping groups show only along a few axes, where chance also reaches further."""
 COMMON, NEARLY_ALL, TEMPLATE_SHARE, SUBJECT_SHARE = 0.1, 0.8, 0.6, 0.45
 
 NOISE = "The texts show no structure: they form groups no more clearly than random ones would. The clusters are chance."
@@ -92,9 +94,13 @@ def is_clumped(vectors: np.ndarray, rng: np.random.Generator) -> bool:
     if not (offsets := vectors - vectors.mean(axis=0)).any():
         return False
     left, values, _ = np.linalg.svd(offsets, full_matrices=False)
-    scores = (left * values)[:, : min(AXES, len(vectors) // 4)]
-    chance = np.mean([log_spreads(rng.normal(size=scores.shape) * scores.std(axis=0)) for _ in range(DRAWS)], axis=0)
-    return bool((chance - log_spreads(scores)).max() > LEAST_GAP)
+
+    def gap(axes: int) -> float:
+        scores = (left * values)[:, : min(axes, len(vectors) // 4)]
+        chance = [log_spreads(rng.normal(size=scores.shape) * scores.std(axis=0)) for _ in range(DRAWS)]
+        return float((np.mean(chance, axis=0) - log_spreads(scores)).max())
+
+    return any(gap(axes) > least for axes, least in LEAST_GAP_BY_AXES.items())
 
 
 def _nearest_mean(similarities: np.ndarray) -> float:

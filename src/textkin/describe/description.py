@@ -74,7 +74,7 @@ def describe(
     points = directions(points_of(mapped)) if len(mapped) else np.empty((0, 1))
     repeated = np.array([place for rows in finest for place in most_repeated(texts, rows)], int)
     unnamed, meanings = not all(map(all, themes.names)), None
-    if unnamed and embedded and embedded.encoder and len(mapped):
+    if unnamed and embedded and embedded.encoder and embedded.encoder.takes_any_text and len(mapped):
         meanings = Meanings.from_texts(embedded, np.append(mapped, np.setdiff1d(repeated, mapped)), texts.copies)
     mixed = [
         mixed_themes(points, texts.copies[mapped], _members(paths[mapped, level], len(names)))

@@ -27,6 +27,8 @@ LARGEST_ERROR = 0.025
 class TextEncoder:
     """A sentence-transformers model from the hub or a folder, run in the fastest way that keeps its vectors."""
 
+    takes_any_text = True
+
     def __init__(self, identity: EncoderIdentity, device: str = "cpu", source: Source | None = None) -> None:
         self.identity, self.device = identity, device
         self.source = source or Source.find(identity.name, identity.revision)

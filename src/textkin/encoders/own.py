@@ -58,6 +58,10 @@ class OwnEncoder(Settings):
     def identity(self) -> Self:
         return self
 
+    @property
+    def takes_any_text(self) -> bool:
+        return self.probe is not None
+
     def embed(self, texts: Sequence[str], cached: bool = False) -> Embedded:
         if self.code is None:
             raise TextkinError(

@@ -20,5 +20,9 @@ class Encoder(Protocol):
     def identity(self) -> Any:
         """The settings, `name` among them, that a saved model keeps of it."""
 
+    @property
+    def takes_any_text(self) -> bool:
+        """False for one that can only look up the user's own texts, and so cannot judge a phrase."""
+
     def embed(self, texts: Sequence[str], cached: bool = False) -> Embedded:
         """Compute a vector for each of one or more texts. `cached` allows the use of the cache on disk."""
