@@ -8,5 +8,6 @@ use rule embed as augment with:
         files.log("augment/{dataset}/{feature}"),
     resources:
         **placement(lambda wildcards: True),
+        seats=1,
         mem_mb=growing(4000),
         runtime=growing(180),

@@ -39,6 +39,11 @@ if site and workflow.remote_exec:
     os.environ.update(HF_HUB_OFFLINE="1")  # The submitting host has fetched the models.
 if not site and "gpu" not in workflow.global_resources:
     workflow.register_resource("gpu", max(1, len(visible_gpus())))
+
+# Every computing job takes one seat, and a job that is timed for a figure takes them all.
+SEATS = 1000
+if not site:
+    workflow.register_resource("seats", SEATS)
 if workflow.is_main_process:
     print(announcement(plan), file=sys.stderr)
 
@@ -84,6 +89,19 @@ def placement(gains_from_gpu):
 
 def training_resource(name):
     return lambda wildcards, attempt: cell_of(wildcards).resources[name] * 2 ** (attempt - 1)
+
+
+def training_seats(wildcards):
+    return SEATS if plan.timed_alone(wildcards.dataset, wildcards.method) else 1
+
+
+def evaluation_job(wildcards):
+    alone = plan.timed_alone(wildcards.dataset, wildcards.method)
+    return files.job("evaluate", facts={"paper_settings": cell_of(wildcards).paper_settings, "alone": alone})
+
+
+def reference_job(wildcards):
+    return files.job("reference", results=str(files.out), recipes=files.recipes())
 
 
 def feature_models(wildcards):
@@ -134,6 +152,7 @@ def training_job(wildcards):
         checkpoints=str(files.checkpoints),
         trace=cell.method.fine_tunes or plan.shown_in("curves", cell.dataset, cell.name),
         mapped=plan.shown_in("maps", cell.dataset, cell.name),
+        **({"alone": True} if plan.timed_alone(cell.dataset, cell.name) else {}),
     )
 
 

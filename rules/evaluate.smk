@@ -17,10 +17,11 @@ rule evaluate:
         "../envs/cpu.yaml"
     threads: 1
     resources:
+        seats=1,
         mem_mb=growing(1000),
         runtime=growing(10),
     params:
-        job=lambda wildcards: files.job("evaluate", paper_settings=cell_of(wildcards).paper_settings),
+        job=evaluation_job,
     script:
         "../scripts/evaluate.py"
 
@@ -37,6 +38,7 @@ rule project:
         "../envs/cpu.yaml"
     threads: plan.settings.threads
     resources:
+        seats=1,
         mem_mb=growing(1500),
         runtime=growing(20),
     params:
@@ -58,6 +60,7 @@ rule describe:
         "../envs/cpu.yaml"
     threads: 1
     resources:
+        seats=1,
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
@@ -78,6 +81,7 @@ rule scores:
         "../envs/cpu.yaml"
     threads: 1
     resources:
+        seats=1,
         mem_mb=growing(1000),
         runtime=growing(5),
     params:

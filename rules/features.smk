@@ -14,6 +14,7 @@ rule terms:
         "../envs/cpu.yaml"
     threads: plan.settings.threads
     resources:
+        seats=1,
         mem_mb=growing(2000),
         runtime=growing(20),
     params:
@@ -38,6 +39,7 @@ use rule terms as embed with:
         ACCELERATED
     resources:
         **placement(lambda wildcards: True),
+        seats=1,
         mem_mb=growing(3000),
         runtime=growing(60),
 

@@ -15,7 +15,7 @@ for paper, contents in plan.reports.items():
                     f"{paper}_{part}"
                 input:
                     **files.records(contents, is_table),
-                    published=plan.config / "published.csv",
+                    published=plan.published,
                 output:
                     [for_readers(path, contents) for path in files.exhibits(is_table, contents)],
                 log:
@@ -24,6 +24,7 @@ for paper, contents in plan.reports.items():
                     "../envs/cpu.yaml"
                 threads: 1
                 resources:
+                    seats=1,
                     mem_mb=growing(1500),
                     runtime=growing(10),
                 params:
@@ -69,7 +70,7 @@ rule reference:
         mem_mb=growing(1000),
         runtime=growing(5),
     params:
-        job=files.job("reference", results=str(files.out)),
+        job=reference_job,
         provenance=str(files.root / "reference" / plan.preset_name / "provenance.json"),
     script:
         "../scripts/reference.py"

@@ -15,6 +15,7 @@ rule train:
     threads: plan.settings.threads
     resources:
         **placement(lambda wildcards: cell_of(wildcards).method.uses_gpu),
+        seats=training_seats,
         mem_mb=training_resource("mem_mb"),
         runtime=training_resource("runtime"),
     params:

@@ -6,6 +6,6 @@ from textkin.workflow.logs import logged
 
 with logged(snakemake.log[0]):
     labels = load_labels(snakemake.input.labels)
-    facts = {**snakemake.wildcards, "paper_settings": snakemake.params.job["paper_settings"]}
+    facts = {**snakemake.wildcards, **snakemake.params.job["facts"]}
     fits = [fit for path in snakemake.input.fits for fit in load_fits(path)]
     write_records(snakemake.output[0], [run_record(fit, labels, **facts) for fit in fits])

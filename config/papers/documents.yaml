@@ -4,6 +4,9 @@ summary: >-
   The experiments of Shen, Huang, Xue and Bai on the contrastive Gaussian fusion network. Two of their four corpora
   are replaced by stand-ins, which run under their own names.
 datasets: [bbc, arxiv_abstracts3, bbcsport, reuters_r8_top4]
+names: {bbc: BBC, arxiv_abstracts3: arXiv-3, bbcsport: BBCSport, reuters_r8_top4: Reuters-4, reuters10k: Reuters-10k}
+remarks:
+  - {says: designed with labels in view, methods: [kin, cgfn, vae, vgae, dsedc, dcec]}
 
 .slower: &slower {cgfn: &rate {learning_rate: 5.0e-4}, cgfn_c: *rate, cgfn_r: *rate, cgfn_f: *rate, vae: *rate}
 .baselines: &baselines [kmeans, lda, ae, idec, dcec, vae, vade, vgae, sdcn, sdcms, dsedc, sedcn]
@@ -23,23 +26,24 @@ by_dataset:
 exhibits:
   cgfn_table1:
     kind: statistics
-    title: "Table 1: the corpora"
+    title: "Table 1: the document corpora"
     columns: [texts, terms, classes]
   cgfn_table2:
     kind: scores
-    title: "Table 2: CGFN and its baselines"
-    note: The last two rows are ours; the paper has none for a sentence encoder.
+    title: "Table 2: clustering scores on documents"
     metrics: *metrics
     open: true
-    arms: [kmeans, lda, ae, idec, dcec, vae, vade, vgae, sdcn, sdcms, dsedc, sedcn, cgfn, kmeans_encoder, kin]
+    arms: [kmeans, lda, ae, idec, dcec, vae, vade, vgae, sdcn, sdcms, dsedc, sedcn, cgfn,
+           {method: kmeans_encoder, group: Not in the paper}, {method: kin, group: Not in the paper}]
   cgfn_table3:
     kind: scores
-    title: "Table 3: ablations"
-    note: >-
-      CGFN-c has no clustering stage; CGFN-r also has β = 1; CGFN-f also lacks the neighbour view and the
-      contrastive term.
+    title: "Table 3: ablations of CGFN"
     metrics: *metrics
-    arms: [cgfn_f, cgfn_r, cgfn_c, cgfn]
+    arms:
+      - {method: cgfn_f, note: "CGFN-f has no clustering stage, neighbour view or contrastive term, and β = 1."}
+      - {method: cgfn_r, note: "CGFN-r has no clustering stage, and β = 1."}
+      - {method: cgfn_c, note: CGFN-c has no clustering stage.}
+      - cgfn
   cgfn_published:
     kind: published
     title: Measured beside published scores
@@ -47,11 +51,12 @@ exhibits:
     arms: *all
   cgfn_claims:
     kind: claims
-    title: The paper's claims
+    title: The CGFN paper's claims
     arms: *all
+    shared_start: [cgfn, cgfn_c, cgfn_r]
     claims:
-      - {statement: CGFN leads in NMI, higher: cgfn, than: *baselines, metrics: [nmi]}
-      - statement: Its lead is as large as published
+      - {statement: CGFN leads, higher: cgfn, than: *baselines, metrics: [nmi]}
+      - statement: It leads as far as published
         higher: cgfn
         than: *baselines
         metrics: [nmi]
@@ -59,13 +64,16 @@ exhibits:
       - {statement: The clustering stage helps, higher: cgfn, than: [cgfn_c], metrics: *metrics}
       - {statement: β = 0.1 helps, higher: cgfn_c, than: [cgfn_r], metrics: *metrics}
       - {statement: The neighbour view helps, higher: cgfn_r, than: [cgfn_f], metrics: *metrics}
+  cgfn_settings:
+    kind: settings
+    title: Settings and notes for the documents
   cgfn_figure3:
     kind: maps
     title: "Figure 3: t-SNE of the latent means, coloured by cluster"
     arms: [vae, cgfn]
   cgfn_sensitivity:
     kind: sweeps
-    title: Sensitivity to k, α and β
+    title: Sensitivity of CGFN to its settings
     note: The paper has no such study. The sweeps describe; no default was chosen from them.
     datasets: [bbcsport]
     metrics: [acc, nmi]

@@ -4,7 +4,24 @@ summary: >-
   A reconstruction of the experiments of Xu, Yan et al. on hybrid augmentation and pseudo-label supervision, made
   without the paper's equations and scores. Every score is that of the label-free stopping point.
 datasets: &eight [agnews, searchsnippets, stackoverflow, biomedical, googlenews_ts, googlenews_t, googlenews_s, tweet]
+names:
+  agnews: AgNews
+  searchsnippets: SearchSnippets
+  stackoverflow: StackOverflow
+  biomedical: Biomedical
+  googlenews_ts: GoogleNews-TS
+  googlenews_t: GoogleNews-T
+  googlenews_s: GoogleNews-S
+  tweet: Tweet
+remarks:
+  - says: our reconstruction, made without the paper's equations
+    methods: [hapl, hapl_neighbours, rstc_plus, hapl_minus, hapl_noaug, cl, ot_uniform, ot_ma]
+  - {says: designed with labels in view, methods: [hapl_neighbours]}
+  - says: designed with labels in view # The frozen mode's learning rates.
+    methods: [rstc, pota, hapl, rstc_plus, hapl_minus, hapl_noaug, cl, ot_uniform, ot_ma]
+    presets: [cpu, demo]
 
+.ours: &ours {group: Not in the paper}
 .baselines: &baselines [bow, tfidf, stc2_lpi, self_train, sbert, sccl, rstc, pota]
 .three: &three [stackoverflow, googlenews_t, tweet]
 .augmented: &augmented [stackoverflow, biomedical, googlenews_t]
@@ -23,44 +40,54 @@ datasets: &eight [agnews, searchsnippets, stackoverflow, biomedical, googlenews_
 exhibits:
   hapl_table1:
     kind: statistics
-    title: "Table 1: the datasets"
+    title: "Table 1: the short-text datasets"
     columns: [texts, classes, words, vocabulary, imbalance]
   hapl_table2:
     kind: scores
-    title: "Table 2: HAPL and its baselines"
-    metrics: [acc, nmi, ari, ami]
-    note: The last two rows are ours, and not in the paper.
+    title: "Table 2: clustering scores on short texts"
+    metrics: [acc, nmi]
     open: true
-    arms: [bow, tfidf, stc2_lpi, self_train, sbert, sbert_distilbert, sccl, rstc, pota, hapl, hapl_neighbours, kin]
+    arms: &compared [bow, tfidf, stc2_lpi, self_train, sbert, sbert_distilbert, sccl, rstc, pota, hapl,
+                     {<<: *ours, method: hapl_neighbours}, {<<: *ours, method: kin}]
+  hapl_adjusted:
+    kind: scores
+    title: Scores on short texts, adjusted for chance
+    metrics: [ari, ami]
+    open: true
+    arms: *compared
   hapl_table3:
     kind: scores
-    title: "Table 3: ablations"
-    note: >-
-      RSTC+ is RSTC with hybrid views, and so also HAPL without prototypes. HAPL- is HAPL with RSTC's views.
-      The last four rows are ours.
-    arms: [rstc, rstc_plus, hapl_minus, hapl, hapl_noaug, cl, ot_uniform, ot_ma]
+    title: "Table 3: ablations of HAPL"
+    metrics: [acc, nmi]
+    arms:
+      - rstc
+      - {method: rstc_plus, note: "RSTC+ is RSTC with hybrid views, and so also HAPL without prototypes."}
+      - {method: hapl_minus, note: HAPL- is HAPL with RSTC's views.}
+      - hapl
+      - {<<: *ours, method: hapl_noaug}
+      - {<<: *ours, method: cl}
+      - {<<: *ours, method: ot_uniform}
+      - {<<: *ours, method: ot_ma}
   hapl_start:
     kind: scores
     title: The first pseudo-labels
-    note: The paper starts from k-means. The other start is ours.
     metrics: [acc, nmi]
-    arms: [sbert, hapl, hapl_neighbours]
+    arms: [sbert, {method: hapl, note: "HAPL starts from k-means, as in the paper."}, {<<: *ours, method: hapl_neighbours}]
   hapl_training:
     kind: gains
     title: Before and after training
     metrics: [acc, nmi]
-    arms: [sccl, rstc, hapl]
+    arms: [sccl, rstc, pota, rstc_plus, hapl_minus, hapl, hapl_neighbours]
   hapl_oracle:
     kind: scores
-    title: "Oracle: per-dataset settings"
-    note: >-
-      The oracle row takes RSTC's ε2, W and M for each dataset, which follow its true class sizes. It is not
-      comparable with a method that has one setting for all.
+    title: One setting for all datasets, or one for each
+    metrics: [acc, nmi]
     datasets: *eight
     arms:
       - hapl
       - method: hapl
         label: HAPL, oracle
+        note: The oracle takes RSTC's ε2, W and M for each dataset, which follow its true class sizes, so it is no fair rival.
         by_dataset:
           agnews: {balance: 0.1, refreshes: 110}
           searchsnippets: {balance: 0.01, refreshes: 74}
@@ -73,14 +100,14 @@ exhibits:
   hapl_published:
     kind: published
     title: Measured beside published scores
-    note: We have no published scores for HAPL, RSTC or POTA.
     metrics: [acc, nmi]
     arms: [tfidf, stc2_lpi, self_train, sccl]
   hapl_claims:
     kind: claims
-    title: The paper's claims
+    title: The HAPL paper's claims
     arms: [bow, tfidf, stc2_lpi, self_train, sbert, sccl, rstc, pota, hapl, rstc_plus, hapl_minus, ot_uniform, ot_ma,
            *be, *rb, *eda, *bt, *tr1, *tr3, *te]
+    shared_start: [sccl, rstc, pota, hapl, rstc_plus, hapl_minus, ot_uniform, ot_ma]
     claims:
       - {statement: HAPL leads, higher: hapl, than: *baselines}
       - {statement: BOW and TF-IDF are weak, higher: sbert, than: [bow, tfidf]}
@@ -99,16 +126,19 @@ exhibits:
       - {statement: HAPL is faster than POTA, higher: pota, than: [hapl], metrics: [seconds], datasets: *timed}
   kin_encoders:
     kind: scores
-    title: kin on other encoders
-    note: The training data of both all-* encoders overlaps the domains of some of these sets.
+    title: kin by encoder
+    note: The training data of the all-* encoders overlaps the domains of some benchmark sets.
     metrics: [acc, nmi]
     arms:
-      - kin
+      - {method: kin, note: kin's own encoder for English is all-MiniLM-L6-v2.}
       - {method: kin, label: kin on all-mpnet-base-v2, settings: {encoder: sentence-transformers/all-mpnet-base-v2}}
       - method: kin
         label: kin on the paper's encoder
         settings: {encoder: sentence-transformers/distilbert-base-nli-stsb-mean-tokens}
       - {method: kin, label: kin on words alone, settings: {encoder: none}}
+  hapl_settings:
+    kind: settings
+    title: Settings and notes for the short texts
   hapl_figure2:
     kind: sweeps
     title: "Figure 2: the pull towards equal shares"
@@ -131,7 +161,7 @@ exhibits:
     arms: [sbert, cl, hapl_noaug, hapl]
   hapl_figure5:
     kind: bars
-    title: "Figure 5: ten augmentation strategies"
+    title: "Figure 5: augmentation strategies"
     datasets: *augmented
     arms:
       - *be
@@ -146,12 +176,14 @@ exhibits:
       - {<<: *hybrid, label: "hy(be0.1,tr0.1)", settings: {views: [be0.1, tr0.1]}}
   hapl_figure6:
     kind: curves
-    title: "Figure 6: accuracy under adaptive and fixed transport"
+    title: "Figure 6: accuracy during training, by kind of transport"
+    least_arms: 2
     datasets: *three
     arms: &transports [{method: hapl, label: Adaptive (HAPL)}, ot_uniform, ot_ma]
   hapl_figure7:
     kind: curves
-    title: "Figure 7: clusters in use under adaptive and fixed transport"
+    title: "Figure 7: clusters in use during training, by kind of transport"
+    least_arms: 2
     datasets: *three
     metrics: [clusters]
     arms: *transports
@@ -169,7 +201,8 @@ exhibits:
   hapl_figure9:
     kind: bars
     title: "Figure 9: training time"
-    note: Times leave out the cached views and embeddings, and were taken while other jobs of the workflow ran.
+    note: Times leave out the cached views and embeddings.
+    least_arms: 2
     datasets: *timed
     metrics: [seconds]
     arms: [hapl, pota]

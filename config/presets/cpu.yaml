@@ -2,16 +2,6 @@ summary: All benchmark sets, whole, with a frozen encoder and fewer seeds and st
 device: cpu
 seeds: 3
 variant_seeds: 1
-seeds_by_method:
-  kin: 5
-  vae: 1
-  dcec: 1
-  sdcn: 1
-  sdcms: 1
-  dsedc: 1
-  sedcn: 1
-  stc2_lpi: 1
-  sbert_distilbert: 1
 
 .encoder: &encoder {encoder: sentence-transformers/all-MiniLM-L6-v2, max_tokens: 256}
 .frozen: &frozen {<<: *encoder, finetune: false, max_steps: 400, restarts: 3}

@@ -1,6 +1,6 @@
 summary: Every stage on 360 model-written support tickets, with short training. These scores are no benchmark.
 device: cpu
-seeds: 2
+seeds: 3
 variant_seeds: 0
 example: demo_tickets
 methods: [kmeans, idec, cgfn, cgfn_c, tfidf, sbert, rstc_plus, hapl, kin]

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from tests.project import ROOT
 from textkin.evaluation.records import DatasetFacts, MapRecord, RunRecord
-from textkin.evaluation.results import Results
+from textkin.evaluation.results import Results, read_published
 
 
 def results(plan, paper, outcome=lambda cell, seed: {}):
@@ -34,7 +33,7 @@ def results(plan, paper, outcome=lambda cell, seed: {}):
         maps.append(MapRecord(**names, seed=0, **points, class_names=["_$\\frac", "<b>"]))
     sizes = {"texts": 3000, "classes": 4, "imbalance": None, "words": 2.5, "vocabulary": 7, "terms": 5}
     facts = [DatasetFacts(dataset=name, **sizes) for name in plan.datasets]
-    published = Results.read(plan.reports[paper], [], [], [], ROOT / "config/published.csv").published
+    published = read_published(plan.published)
     return Results(plan.reports[paper], runs, maps, facts, published)
 
 

@@ -120,3 +120,22 @@ def test_quick_seeds_share_a_job():
 def test_a_narrowed_run_cannot_become_the_reference():
     with pytest.raises(TextkinError, match="complete runs only"):
         Layout(plan(seeds=1), ROOT / "scripts").complete_results()
+
+
+@pytest.mark.parametrize("preset", ["demo", "cpu", "paper"])
+def test_all_methods_in_a_table_have_the_same_three_or_more_seeds(preset):
+    found = plan(preset=preset)
+    tables = [one for report in found.reports.values() for one in report.exhibits.values() if one.is_table]
+    (seeds,) = {found.cells[cell].seeds for table in tables for arm in table.arms for cell in arm.runs.items()}
+    assert seeds >= 3
+
+
+def test_the_demo_has_no_comparison_with_one_side():
+    exhibits = plan(preset="demo").reports["short_texts"].exhibits
+    assert "hapl_figure8" in exhibits and not {"hapl_figure6", "hapl_figure7", "hapl_published"} & set(exhibits)
+
+
+def test_only_the_runs_of_the_figure_of_times_are_timed_alone():
+    found = plan()
+    bars = {cell for arm in found.reports["short_texts"].exhibits["hapl_figure9"].arms for cell in arm.runs.items()}
+    assert {cell for cell in found.cells if found.timed_alone(*cell)} == bars

@@ -37,15 +37,15 @@ def table(name):
 def test_cells_arrive_one_by_one_and_the_others_are_not_run():
     Path("run/paper").mkdir(parents=True)
     main(["paper", "run"])
-    assert "| HAPL |" + " not run |" * 8 in table("hapl_table2") and not list(REFERENCE.glob("figures/*"))
+    assert table("hapl_table2").endswith("Not run.\n") and not list(REFERENCE.glob("figures/*"))
 
     finish("run", "tweet", "rstc")
     finish("other", "stackoverflow", "sccl")
     add_finished(Layout(plan(preset="paper", results="results/reference"), ROOT / "scripts"), Path("run"))
     main(["paper", "other"])
-    assert "| RSTC |" + " not run |" * 7 + " 70.0 | – | 1 |" in table("hapl_table2")
-    assert "| SCCL | 50.00 | 70.00 | 60.00 | 80.00 | 1200 | 1 |" in table("hapl_training")
-    assert "seeds a cell: 1 (paper preset: 10)" in table("hapl_table2")
+    assert "| RSTC | – | – | 70.0 | 80.0 |" in table("hapl_table2")
+    assert "| StackOverflow | SCCL | 50.0 | 70.0 | 60.0 | 80.0 | 1200 |" in table("hapl_training")
+    assert "one seed; – not run." in table("hapl_table2")
     assert [path.name for path in REFERENCE.glob("figures/*.png")] == ["hapl_curves.png"]
     assert len((REFERENCE / "scores.csv").read_text().splitlines()) == 3
     assert json.loads((REFERENCE / "provenance.json").read_text())["commits"] == ["abc"]
@@ -68,8 +68,59 @@ def test_nothing_is_copied_if_a_record_is_damaged_or_would_lose_seeds():
     assert len(list(REFERENCE.glob("runs/*/*"))) == 1
 
 
+def completed(**changes):
+    """Leave a run of two cells on a CPU, the second with `changes`, and give the arguments that publish it."""
+    layout, files = Layout(plan(datasets=["tweet"], methods=["tfidf", "hapl"], seeds=1), ROOT / "scripts"), []
+
+    def outcome(cell, seed):
+        facts = {"commit": "abc", "source": layout.code("train", cell.method), "device": "cpu"}
+        return facts | (changes if cell.name == "hapl" else {})
+
+    found = results(layout.plan, "short_texts", outcome)
+    for arm in found.report.exhibits["hapl_table2"].arms:
+        files.append(f"run/paper/runs/tweet/{arm.method}.jsonl")
+        write_records(files[-1], found.runs(arm))
+    return files, Path("run/paper"), REFERENCE / "provenance.json", layout.recipes()
+
+
+def provenance():
+    return json.loads((REFERENCE / "provenance.json").read_text())
+
+
 def test_a_complete_run_replaces_the_earlier_reference():
     earlier = finish("results/reference", "agnews", "hapl")
-    publish([str(finish("run", "tweet", "hapl"))], Path("run/paper"), REFERENCE / "provenance.json")
+    publish(*completed())
     assert not earlier.exists() and (REFERENCE / "runs/tweet/hapl.jsonl").exists()
-    assert json.loads((REFERENCE / "provenance.json").read_text())["runs"] == 1
+    assert [provenance()[key] for key in ("runs", "stale_runs", "commits")] == [2, 0, ["abc"]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"commit": "def"}, r"several commits: abc \(tweet/tfidf\), def \(tweet/hapl\)"),
+        ({"commit": None}, "several commits"),
+        ({"commit": "abc-dirty"}, "uncommitted changes: tweet/hapl"),
+        ({"source": "earlier"}, "other code or settings.*tweet/hapl"),
+        ({"settings": {"max_steps": 1}}, "other code or settings.*tweet/hapl"),
+    ],
+)
+def test_mixed_or_stale_records_are_refused_and_the_earlier_reference_stays(changes, message):
+    earlier = finish("results/reference", "agnews", "hapl")
+    with pytest.raises(TextkinError, match=message):
+        publish(*completed(**changes))
+    assert list(REFERENCE.rglob("*.json*")) == [earlier]
+
+
+@pytest.mark.parametrize("costly", [{"device": "cuda"}, {"settings": {"finetune": True}}])
+def test_fine_tuned_and_gpu_runs_keep_their_own_commit(costly):
+    publish(*completed(commit="def", source="earlier", **costly))
+    assert (provenance()["commits"], provenance()["stale_runs"]) == (["abc", "def"], 1)
+    assert provenance()["origins"][1]["sources"] == {"earlier": ["tweet/hapl"]}
+
+
+def test_a_redrawn_reference_never_names_a_commit_that_its_records_lack():
+    path = finish("results/reference", "tweet", "hapl")
+    path.write_text(path.read_text().replace('"abc"', "null"))
+    (REFERENCE / "provenance.json").write_text('{"commit": "clean"}')
+    main(["paper"])
+    assert provenance()["commits"] == ["unknown"] and "commit" not in provenance()

@@ -84,7 +84,7 @@ def test_a_users_file_becomes_records_scores_tables_and_a_page(project):
     assert (record.device, record.settings["latent"], "torch" in record.versions) == ("cpu", 8, True)
     page = (results / "index.html").read_text()
     links = re.findall(r'(?:href|src)="([^#"]+)"', page)
-    assert "figures/cgfn_figure3.png" in links and all((results / link).is_file() for link in links)
+    assert "figures/comparison_maps.png" in links and all((results / link).is_file() for link in links)
     assert "Preset: cpu" in project.first_output and f"Results: {results / 'index.html'}" in project.first_output
 
 
@@ -92,7 +92,7 @@ def test_snakemakes_own_report_has_the_captions(project):
     project.run("--report", "report.zip")
     with zipfile.ZipFile(project.folder / "report.zip") as archive:
         assert b"perplexity 30" in archive.read("report/report.html")
-        assert any(name.endswith("cgfn_table2.html") for name in archive.namelist())
+        assert any(name.endswith("comparison_scores.html") for name in archive.namelist())
 
 
 def test_a_second_run_does_nothing_even_with_another_mirror(project):
@@ -199,5 +199,5 @@ def test_a_failed_method_leaves_the_others_and_its_cell_says_so(project):
     settings = project.settings["method_settings"]
     diverging = settings | {"cgfn": settings["cgfn"] | {"learning_rate": 1e30}}
     project.run("tables", methods=["kmeans", "cgfn"], method_settings=diverging)
-    table = (project.folder / "results/cpu/tables/cgfn_table2.md").read_text()
-    assert re.search(r"\| CGFN \| failed", table) and re.search(r"\| k-means \| \W*\d", table)
+    table = (project.folder / "results/cpu/tables/comparison_scores.md").read_text()
+    assert re.search(r"\| CGFN\W* \| failed", table) and re.search(r"\| k-means \| \W*\d", table)

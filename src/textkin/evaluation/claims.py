@@ -1,81 +1,112 @@
-"""Whether a paper's claims hold in the measured runs."""
+"""Whether a paper's claims hold in the measured runs, on each dataset and over all of them."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from statistics import fmean, variance
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
-from scipy.special import stdtrit
-
-from textkin.evaluation.captions import caption
+from textkin.evaluation.captions import Caption
+from textkin.evaluation.differences import Difference, between, overall
 from textkin.evaluation.exhibits import Claim, Exhibit, metric_title
-from textkin.evaluation.results import Results
-from textkin.evaluation.table import Cell, Table
+from textkin.evaluation.results import NOT_RUN, Results, span
+from textkin.evaluation.table import Cell, Panel, Table
+from textkin.evaluation.tables import in_stacks
 
 LEGEND = (
-    "Each difference is between means over seeds, against the best of the rivals that ran, with Welch's 95% interval. "
-    "A claim holds if the whole interval lies above the claimed margin, fails if none of it does, and is otherwise "
-    "unclear. Where one side has a single seed, it is taken to vary as much as the other; where both have, there is "
-    "no interval and no verdict."
+    "Lead over the best rival that ran, with its 95% interval ({seeds}, paired where methods share a start). "
+    "A claim holds (bold) if the interval lies above the claimed lead, and fails (underlined) if below."
 )
+RANKS = {"holds": 1, "fails": 2}
 
 
-def difference_interval(a: Sequence[float], b: Sequence[float]) -> tuple[float, float] | None:
-    """The 95% interval of mean(a) − mean(b)."""
-    repeated = [side for side in (a, b) if len(side) > 1]
-    if not repeated:
-        return None
-    errors = [variance(side if len(side) > 1 else repeated[0]) / len(side) for side in (a, b)]
-    freedom: float = len(repeated[0]) - 1
-    if len(repeated) == 2 and max(errors) > 0:
-        freedom = sum(errors) ** 2 / (errors[0] ** 2 / (len(a) - 1) + errors[1] ** 2 / (len(b) - 1))
-    centre, reach = fmean(a) - fmean(b), float(stdtrit(freedom, 0.975)) * sum(errors) ** 0.5
-    return centre - reach, centre + reach
+@dataclass(frozen=True)
+class Test:
+    """One claim in one metric, on one dataset or on all."""
 
+    difference: Difference
+    margin: float
+    higher: str
+    than: str
+    rivals: int = 0
+    """How many of the claim's rivals had run."""
 
-def verdict(interval: tuple[float, float] | None, margin: float) -> str:
-    if interval is None:
-        return "untested"
-    return "holds" if interval[0] > margin else "fails" if interval[1] <= margin else "unclear"
+    @property
+    def verdict(self) -> str:
+        return self.difference.verdict(self.margin)
+
+    @property
+    def cell(self) -> Cell:
+        reach = self.difference.reach
+        text = f"{self.difference.mean:+.1f}".replace("-", "−") + ("" if reach is None else f" ± {reach:.1f}")
+        return Cell(text, RANKS.get(self.verdict, 0))
 
 
 def claims(exhibit: Exhibit, results: Results) -> Table:
-    sections, data = {}, []
+    """A panel of verdicts over all datasets, and below it the leads on each."""
+    rows, data = [], []
+    tested: list[tuple[list[Cell], dict[str, Test]]] = []
     for claim in exhibit.claims:
-        if tests := list(_tests(claim, exhibit, results)):
-            counts = Counter(test["verdict"] for test in tests)
-            tally = ", ".join(f"{word}: {count}" for word, count in counts.most_common())
-            sections[f"{claim.statement} ({tally})"] = list(map(_row, tests))
-            data += tests
-    header = ["Dataset", "Metric", "Comparison", "Verdict", "Difference", "95% interval", "Claimed"]
-    legend = LEGEND if data else "No claim can be tested with these methods and datasets."
-    return Table(exhibit.title, caption(exhibit, results, legend), header, sections, data, text_columns=4)
+        for metric in claim.metrics:
+            if not (tests := dict(_tests(claim, metric, exhibit, results))):
+                continue
+            each = list(tests.values())
+            margin, rivals = fmean(test.margin for test in each), "; ".join(dict.fromkeys(test.than for test in each))
+            whole = Test(overall([test.difference for test in each]), margin, each[0].higher, rivals)
+            names = [Cell(claim.statement + (f" ({margin:+.1f})" if margin else "")), Cell(metric_title(metric))]
+            met = f"{sum(test.difference.mean > test.margin for test in each)} of {len(each)}"
+            ran = f"{span(test.rivals for test in each)} of {len(claim.than)}"
+            rows.append([*names, Cell(ran), Cell(met), whole.cell, Cell(whole.verdict, whole.cell.rank)])
+            tested.append((names, tests))
+            data += [_datum(claim, metric, dataset, test) for dataset, test in (tests | {"all": whole}).items()]
+    if not rows:
+        return Table(exhibit.title, "No claim can be tested with these runs.", [], [])
+
+    panels = [Panel(["Claim", "Metric", "Rivals run", "Datasets won", "Mean lead", "Verdict"], {"": rows})]
+    datasets = [name for name in exhibit.datasets or [] if any(name in tests for _, tests in tested)]
+    for stack in in_stacks(datasets, 4) if len(datasets) > 1 else ():
+        leads = [
+            [*names, *(tests[name].cell if name in tests else Cell(NOT_RUN) for name in stack)]
+            for names, tests in tested
+            if tests.keys() & stack
+        ]
+        panels.append(Panel(["Claim", "Metric", *(results.report.names[name] for name in stack)], {"": leads}))
+    labels = {label for _, tests in tested for test in tests.values() for label in (test.higher, test.than)}
+    compared = exhibit.model_copy(update={"arms": [arm for arm in exhibit.arms if arm.label in labels]})
+    untested = sum(claim.statement not in {row["claim"] for row in data} for claim in exhibit.claims)
+    legend = LEGEND + (f" Claims left out for lack of runs: {untested}." if untested else "")
+    timed = [(row["higher"], row["dataset"]) for row in data if row["metric"] == "seconds" and row["dataset"] != "all"]
+    if not all(run.alone for arm in compared.arms for run in results.runs(arm) if (arm.label, run.dataset) in timed):
+        legend += " Times were taken beside other jobs."
+    return Table(exhibit.title, Caption(compared, results, legend).text, panels, data, text_columns=2)
 
 
-def _tests(claim: Claim, exhibit: Exhibit, results: Results) -> Iterator[dict[str, Any]]:
-    arms = {arm.label if arm.is_variant else arm.method: arm for arm in exhibit.arms}
-    datasets = [name for name in exhibit.datasets or [] if name in (claim.margins or claim.datasets or [name])]
-    for dataset, metric in ((dataset, metric) for dataset in datasets for metric in claim.metrics):
-        values = {key: found for key, arm in arms.items() if (found := results.summary(arm, dataset, metric).values)}
-        rivals = [key for key in claim.than if key in values]
-        if claim.higher in values and rivals:
-            rival, margin = max(rivals, key=lambda key: fmean(values[key])), claim.margins.get(dataset, 0)
-            interval = difference_interval(values[claim.higher], values[rival])
-            yield {
-                "claim": claim.statement,
-                "dataset": dataset,
-                "metric": metric,
-                "higher": arms[claim.higher].label,
-                "than": arms[rival].label,
-                "difference": fmean(values[claim.higher]) - fmean(values[rival]),
-                "low": interval and interval[0],
-                "high": interval and interval[1],
-                "margin": margin,
-                "verdict": verdict(interval, margin),
-            }
+def _tests(claim: Claim, metric: str, exhibit: Exhibit, results: Results) -> Iterator[tuple[str, Test]]:
+    arms = {arm.key: arm for arm in exhibit.arms}
+    for dataset in (name for name in exhibit.datasets or [] if name in (claim.margins or claim.datasets or [name])):
+        values = {
+            key: {run.seed: value for run in results.runs(arm, dataset) if (value := getattr(run, metric)) is not None}
+            for key, arm in arms.items()
+        }
+        rivals = [key for key in claim.than if values.get(key)]
+        if values.get(claim.higher) and rivals:
+            rival = max(rivals, key=lambda key: fmean(values[key].values()))
+            paired = {arms[claim.higher].method, arms[rival].method} <= set(exhibit.shared_start)
+            difference, margin = between(values[claim.higher], values[rival], paired), claim.margins.get(dataset, 0)
+            yield dataset, Test(difference, margin, arms[claim.higher].label, arms[rival].label, len(rivals))
 
 
-def _row(test: dict[str, Any]) -> list[Cell]:
-    interval = "–" if test["low"] is None else f"{test['low']:+.2f} to {test['high']:+.2f}"
-    texts = [test["dataset"], metric_title(test["metric"]), f"{test['higher']} over {test['than']}", test["verdict"]]
-    return list(map(Cell, [*texts, f"{test['difference']:+.2f}", interval, f"> {test['margin']:g}"]))
+def _datum(claim: Claim, metric: str, dataset: str, test: Test) -> dict[str, Any]:
+    mean, reach = test.difference.mean, test.difference.reach
+    return {
+        "claim": claim.statement,
+        "dataset": dataset,
+        "metric": metric,
+        "higher": test.higher,
+        "than": test.than,
+        "difference": mean,
+        "low": None if reach is None else mean - reach,
+        "high": None if reach is None else mean + reach,
+        "margin": test.margin,
+        "verdict": test.verdict,
+        "test": test.difference.test,
+    }

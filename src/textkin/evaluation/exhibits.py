@@ -1,12 +1,14 @@
 """Descriptions of a paper's tables and figures. They say which runs are needed, and how to show them."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, model_validator
 
 from textkin.settings import Settings
 
 Metric = Literal["acc", "nmi", "ari", "ami", "clusters", "seconds", "swing"]
+TableKind = Literal["statistics", "scores", "gains", "published", "claims", "settings"]
+FigureKind = Literal["maps", "sweeps", "bars", "curves"]
 TABLE_FORMATS, FIGURE_FORMATS = ("csv", "md", "tex", "html"), ("pdf", "png", "txt")
 METRIC_TITLES = {"clusters": "Clusters in use", "seconds": "Seconds", "swing": "Swing of ACC"}
 
@@ -24,7 +26,9 @@ class Arm(Settings):
     by_dataset: dict[str, dict[str, Any]] = {}
     datasets: list[str] | None = None
     group: str = ""
-    """Arms of one group share a colour, or the panel of a sweep."""
+    """Arms of one group share a heading in a table, a colour, or the panel of a sweep."""
+    note: str = ""
+    """A sentence for the caption, if the arm is shown."""
     value: float | None = None
     """The arm's place on a sweep's axis."""
     runs: dict[str, str] = {}
@@ -38,6 +42,20 @@ class Arm(Settings):
     @property
     def is_variant(self) -> bool:
         return bool(self.settings or self.by_dataset)
+
+    @property
+    def key(self) -> str:
+        """How claims name it."""
+        return self.label if self.is_variant else self.method
+
+
+class Remark(Settings):
+    """Something that a caption must say of these methods, and that their records do not tell."""
+
+    says: str
+    methods: list[str]
+    presets: list[str] | None = None
+    """By default it holds in all."""
 
 
 class Sweep(Settings):
@@ -61,14 +79,19 @@ class Claim(Settings):
 
 
 class Exhibit(Settings):
-    kind: Literal["statistics", "scores", "gains", "published", "claims", "maps", "sweeps", "bars", "curves"]
+    kind: TableKind | FigureKind
     title: str
     note: str = ""
+    """Title and note must hold whichever arms are shown. What is said of one arm goes in its own note."""
     datasets: list[str] | None = None
     """By default all of the paper's."""
     arms: list[Annotated[Arm, BeforeValidator(lambda arm: {"method": arm} if isinstance(arm, str) else arm)]] = []
     sweeps: list[Sweep] = []
     claims: list[Claim] = []
+    shared_start: list[str] = []
+    """Methods that start alike from one seed, so that claims compare them seed by seed."""
+    least_arms: int = 1
+    """A plan with fewer leaves the exhibit out."""
     metrics: list[Metric] = ["acc"]
     columns: list[Literal["texts", "terms", "classes", "words", "vocabulary", "imbalance"]] = []
     colour: Literal["clusters", "classes"] = "clusters"
@@ -77,7 +100,15 @@ class Exhibit(Settings):
 
     @property
     def is_table(self) -> bool:
-        return self.kind in {"statistics", "scores", "gains", "published", "claims"}
+        return self.kind in get_args(TableKind)
+
+    @property
+    def has_content(self) -> bool:
+        """Whether enough of it is left, once a plan has narrowed it."""
+        if self.kind == "claims":
+            keys = {arm.key for arm in self.arms}
+            return any(claim.higher in keys and keys & set(claim.than) for claim in self.claims)
+        return self.kind == "statistics" or len(self.arms) >= self.least_arms
 
     def all_arms(self) -> list[Arm]:
         return self.arms + [
@@ -100,7 +131,12 @@ class Report(Settings):
     title: str
     summary: str
     preset: str
-    paper_seeds: int
+    names: dict[str, str]
+    """What each dataset is called in print."""
     caveats: dict[str, str]
     """By dataset."""
+    remarks: list[Remark]
     exhibits: dict[str, Exhibit]
+
+    def remarks_on(self, arm: Arm) -> list[str]:
+        return [remark.says for remark in self.remarks if arm.method in remark.methods]

@@ -13,13 +13,14 @@ from matplotlib.ticker import MaxNLocator
 
 from textkin.evaluation.exhibits import Arm, Exhibit, metric_title
 from textkin.evaluation.records import MapRecord, RunRecord
-from textkin.evaluation.results import Results
+from textkin.evaluation.results import NOT_RUN, Results
 
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#F0E442")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 LINES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
 HATCHES = ("", "///", "..", "xx")
 MOST_NAMED_CLASSES = 12
+INCHES_A_HANDLE, INCHES_A_LETTER = 0.6, 0.08
 STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 10,
@@ -36,13 +37,13 @@ def maps(exhibit: Exhibit, results: Results) -> Figure:
     across = len(exhibit.datasets or [])
     figure, axes = _grid(len(panels), across if across > 1 else len(panels), 2.9, 3)
     for axis, (arm, dataset) in zip(axes, panels, strict=True):
-        axis.set(title=f"{arm.label}, {dataset}", xticks=[], yticks=[], xlim=(-25, 1025), ylim=(-25, 1025), aspect=1)
+        title = f"{arm.label}, {results.report.names[dataset]}" if across > 1 else arm.label
+        axis.set(title=title, xticks=[], yticks=[], xlim=(-25, 1025), ylim=(-25, 1025), aspect=1)
         axis.spines[:].set(visible=True, color="0.8")
         if found := results.maps.get((dataset, arm.runs.get(dataset, ""))):
             _scatter(axis, found, exhibit.colour)
         else:
-            summary = results.summary(arm, dataset, "clusters")
-            axis.text(500, 500, "no map" if summary.values else summary.absence, ha="center")
+            axis.text(500, 500, "no map", ha="center")
     if exhibit.colour == "classes" and across == 1:
         _legend(figure, axes, title="Class", markerscale=3)
     return figure
@@ -60,7 +61,7 @@ def sweeps(exhibit: Exhibit, results: Results) -> Figure:
         for index, dataset in enumerate(exhibit.datasets or []):
             means, deviations = _means(results, [(arm, dataset) for arm in arms], metric)
             style = {"color": _nth(COLOURS, index), "marker": _nth(MARKERS, index), "ms": 5, "capsize": 3}
-            axis.errorbar(range(len(arms)), means, deviations, label=dataset, **style)
+            axis.errorbar(range(len(arms)), means, deviations, label=results.report.names[dataset], **style)
         axis.set(xlabel=group, ylabel=_axis_title(metric))
         axis.set_xticks(range(len(arms)), [arm.label for arm in arms])
         axis.grid(axis="y", color="0.92")
@@ -82,11 +83,13 @@ def bars(exhibit: Exhibit, results: Results) -> Figure:
         for row, (arm, mean, deviation) in enumerate(zip(arms, means, deviations, strict=True)):
             absent = math.isnan(mean)
             axis.barh(row, 0 if absent else mean, xerr=deviation or None, **styles[arm.group or arm.label])
-            text = results.summary(arm, dataset, metric).absence if absent else f"{mean:.1f}"
+            text = results.summary(arm, dataset, metric).text().replace(NOT_RUN, "not run") if absent else f"{mean:.1f}"
             axis.annotate(
                 text, (0 if absent else mean + deviation, row), (3, 0), textcoords="offset points", va="center"
             )
-        axis.set(title=dataset, xlabel=_axis_title(metric), ylim=(len(arms) - 0.4, -0.6), xmargin=0.15)
+        axis.set(
+            title=results.report.names[dataset], xlabel=_axis_title(metric), ylim=(len(arms) - 0.4, -0.6), xmargin=0.15
+        )
         axis.set_yticks(range(len(arms)), [arm.label for arm in arms])
     if any(arm.group for arm in arms):
         handles = [Patch(label=name, **style) for name, style in styles.items()]
@@ -109,14 +112,16 @@ def curves(exhibit: Exhibit, results: Results) -> Figure:
         if not any(run.curve for arm in exhibit.arms for run in results.runs(arm, dataset)):
             axis.set(xticks=[], yticks=[])
             axis.text(0.5, 0.5, "no curve", ha="center", transform=axis.transAxes)
-        axis.set(title=dataset, xlabel="Training step", ylabel=_axis_title(metric))
+        axis.set(title=results.report.names[dataset], xlabel="Training step", ylabel=_axis_title(metric))
         axis.grid(axis="y", color="0.92")
     _legend(figure, axes)
     return figure
 
 
 def add_footer(figure: Figure, text: str) -> None:
-    figure.supxlabel(textwrap.fill(text, int(figure.get_figwidth() * 16)), x=0.01, ha="left", size=7.5, color="0.3")
+    lines = textwrap.wrap(text, int(figure.get_figwidth() * 16))
+    figure.set_figheight(figure.get_figheight() + 0.125 * len(lines))
+    figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=7.5, color="0.3")
 
 
 def _grid(panels: int, columns: int, width: float, height: float, **options: Any) -> tuple[Figure, list[Axes]]:
@@ -155,16 +160,18 @@ def _curve(axis: Axes, run: RunRecord, metric: str, index: int, label: str) -> N
 
 def _means(results: Results, cells: list[tuple[Arm, str]], metric: str) -> tuple[list[float], list[float]]:
     """Over the seeds that all cells have, or a cell with more would stand out by chance alone."""
-    shared = min(filter(None, (len(results.runs(*cell)) for cell in cells)), default=None)
+    shared = min(filter(None, (len(results.attempts(*cell)) for cell in cells)), default=None)
     summaries = [results.summary(arm, dataset, metric, shared) for arm, dataset in cells]
     return [math.nan if one.mean is None else one.mean for one in summaries], [one.deviation or 0 for one in summaries]
 
 
 def _legend(figure: Figure, axes: list[Axes], **options: Any) -> None:
-    """Name each line of any panel once."""
+    """Name each line of any panel once, in as many columns as the figure has room for."""
     named = {label: handle for axis in axes for handle, label in zip(*axis.get_legend_handles_labels(), strict=True)}
     if named:
-        figure.legend(named.values(), named, loc="outside upper center", ncols=min(6, len(named)), **options)
+        room = figure.get_figwidth() // (INCHES_A_HANDLE + INCHES_A_LETTER * max(map(len, named)))
+        columns = math.ceil(len(named) / math.ceil(len(named) / max(1, room)))
+        figure.legend(named.values(), named, loc="outside upper center", ncols=columns, **options)
 
 
 def _axis_title(metric: str) -> str:

@@ -65,6 +65,8 @@ class RunRecord(Record):
     """How many are not empty."""
     seconds: NonNegativeFloat | None = None
     """Of fitting, shared pre-training included, cached features not."""
+    alone: bool = False
+    """Whether the workflow held back its other computing jobs while this one was timed."""
     curve: list[CurvePoint] = []
     settings: dict[str, Any]
     paper_settings: dict[str, Any] = {}

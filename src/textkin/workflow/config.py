@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 
 from textkin.corpus.records import UserCorpus
 from textkin.errors import TextkinError
-from textkin.evaluation.exhibits import Exhibit
+from textkin.evaluation.exhibits import Exhibit, Remark
 from textkin.methods.presets import MethodSettings
 from textkin.settings import Settings, read_yaml
 
@@ -57,6 +57,9 @@ class Paper(Settings):
     title: str
     summary: str
     datasets: list[str]
+    names: dict[str, str] = {}
+    """What the paper calls its datasets."""
+    remarks: list[Remark] = []
     by_dataset: dict[str, MethodSettings] = {}
     """Settings that the paper itself states for single datasets."""
     exhibits: dict[str, Exhibit]

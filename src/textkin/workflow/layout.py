@@ -16,6 +16,7 @@ from textkin.fingerprint import fingerprint
 from textkin.methods.base import Method
 from textkin.settings import Settings, digest
 from textkin.workflow.plan import Plan
+from textkin.workflow.provenance import recipe
 
 
 class Layout:
@@ -80,6 +81,13 @@ class Layout:
 
     def runs(self) -> list[str]:
         return [self.run.format(dataset=dataset, method=method) for dataset, method in self.plan.cells]
+
+    def recipes(self) -> dict[str, str]:
+        """By `dataset/method`, the recipe that a record has if the present code and settings made it."""
+        return {
+            f"{cell.dataset}/{cell.name}": recipe(self.code("train", cell.method), cell.method.model_dump(mode="json"))
+            for cell in self.plan.cells.values()
+        }
 
     def records(self, report: Report, tables: bool) -> dict[str, list[str]]:
         """The record files that a paper's tables, or else its figures, are built from."""

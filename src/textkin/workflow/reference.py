@@ -4,12 +4,9 @@ python -m textkin.workflow.reference PRESET [RESULTS]
 """
 
 import argparse
-import json
 import shutil
 from collections.abc import Mapping, Sequence
-from datetime import date
 from pathlib import Path
-from typing import Any
 
 from textkin.errors import TextkinError
 from textkin.evaluation.page import write_page
@@ -17,22 +14,24 @@ from textkin.evaluation.records import DatasetFacts, MapRecord, Record, RunRecor
 from textkin.evaluation.results import Results
 from textkin.evaluation.scores import write_scores
 from textkin.evaluation.writing import write_exhibits
-from textkin.storage import write_text
 from textkin.workflow.home import HOME
 from textkin.workflow.layout import Layout
+from textkin.workflow.provenance import check_origins, is_stale, write_provenance
 from textkin.workflow.start import plain_errors, start
 
 KINDS: dict[str, type[Record]] = {"runs": RunRecord, "maps": MapRecord, "facts": DatasetFacts}
 
 
-def publish(files: Sequence[str], results: Path, provenance: Path) -> None:
+def publish(files: Sequence[str], results: Path, provenance: Path, recipes: Mapping[str, str]) -> None:
     """Copy a complete run's `files`, which lie under `results`, beside a note of their origin, which comes last."""
+    records = RunRecord.read(file for file in files if Path(file).match("runs/*/*.jsonl"))
+    check_origins(records, recipes)
     folder = provenance.parent
     for part in ("tables", "figures", "runs"):
         shutil.rmtree(folder / part, ignore_errors=True)
     for file in map(Path, files):
         _copy(file, folder / file.relative_to(results))
-    _write_provenance(provenance, RunRecord.read(sorted(folder.glob("runs/*/*.jsonl"))), {})
+    write_provenance(provenance, records, recipes)
 
 
 def add_finished(reference: Layout, results: Path) -> list[Path]:
@@ -55,22 +54,23 @@ def add_finished(reference: Layout, results: Path) -> list[Path]:
 
 def redraw(reference: Layout) -> str:
     """Write the scores, tables, figures and page from the records in `reference`, and say how many cells they fill."""
-    plan, folder = reference.plan, reference.out
+    plan, folder, recipes = reference.plan, reference.out, reference.recipes()
     present = {kind: [path for path in paths if Path(path).exists()] for kind, paths in reference.all_records().items()}
     records = RunRecord.read(path for path in reference.runs() if Path(path).exists())
     for part in ("tables", "figures"):
         shutil.rmtree(folder / part, ignore_errors=True)
     for report in plan.reports.values():
-        results = Results.read(report, **present, published=plan.config / "published.csv")
+        results = Results.read(report, **present, published=plan.published)
         write_exhibits(results, True, folder / "tables")
         write_exhibits(results, False, folder / "figures")
     write_scores(records, folder / "scores.csv", folder / "variants.csv")
     extent = f"{len(present['runs'])} of the preset's {len(plan.cells)} cells have been run."
+    if stale := sum(is_stale(record, recipes) for record in records):
+        extent += f" {stale} of their {len(records)} runs had other code or settings than the preset has now."
     write_page(list(plan.reports.values()), f"{plan.preset.summary} {extent}", reference.page)
     for table in folder.glob("tables/*.html"):  # The page holds them.
         table.unlink()
-    provenance = folder / "provenance.json"
-    _write_provenance(provenance, records, json.loads(provenance.read_bytes()) if provenance.exists() else {})
+    write_provenance(folder / "provenance.json", records, recipes)
     return extent
 
 
@@ -79,24 +79,10 @@ def _copy(source: Path, target: Path) -> None:
     shutil.copyfile(source, target)
 
 
-def _write_provenance(path: Path, records: Sequence[RunRecord], earlier: Mapping[str, Any]) -> None:
-    """What `earlier` says beyond these facts stays, such as the commit of records that do not name their own."""
-    facts = {
-        "date": date.today().isoformat(),
-        "commits": sorted({record.commit for record in records if record.commit}),
-        "processors": sorted({record.processor for record in records}),
-        "gpus": sorted({str(record.notes["gpu"]) for record in records if "gpu" in record.notes}),
-        "versions": records[0].versions if records else {},
-        "runs": len(records),
-        "fitting_seconds": round(sum(record.seconds or 0 for record in records)),
-    }
-    write_text(path, json.dumps({**earlier, **facts}, indent=2) + "\n")
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         "python -m textkin.workflow.reference",
-        description="Add finished cells to results/reference/PRESET and redraw it, with the others marked as not run.",
+        description="Add finished cells to results/reference/PRESET and redraw it, leaving out what was not run.",
     )
     parser.add_argument("preset")
     parser.add_argument("results", nargs="?", type=Path, help="a run's results folder; without one, only redraw")
