@@ -1,6 +1,6 @@
 # Clusters the benchmark sets, or your own files, and builds the tables and figures of the CGFN and HAPL papers.
 #
-# Targets: all (the default), documents, short_texts, scores, tables, figures, reference, clusters.
+# Targets: all (the default), documents, short_texts, scores, tables, figures, reference, clusters, kin_quality.
 
 from snakemake.utils import min_version
 
@@ -21,6 +21,7 @@ include: "rules/train.smk"
 include: "rules/evaluate.smk"
 include: "rules/report.smk"
 include: "rules/clusters.smk"
+include: "rules/kin.smk"
 
 
 rule all:

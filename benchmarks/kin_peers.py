@@ -22,7 +22,7 @@ def by_row(corpus):
 
 def kmeans(corpus):
     vectors = by_row(corpus)[1]
-    fits = (KMeans(corpus.n_classes, n_init=3, random_state=seed).fit_predict(vectors) for seed in range(3))
+    fits = (KMeans(corpus.n_classes, n_init=3, random_state=seed).fit_predict(vectors) for seed in range(options.seeds))
     return [score(corpus.classes, labels, ["acc", "nmi"]) for labels in fits]
 
 
@@ -43,6 +43,7 @@ def hierarchies(peer, corpora):
 
 parser = parser_with_corpora(__doc__)
 parser.add_argument("--peer", choices=["kmeans", "evoc", "bertopic"], required=True)
+parser.add_argument("--seeds", type=int, default=3)
 parser.add_argument("--output", type=Path, default=FOLDER / "peers.jsonl")
 options = parser.parse_args()
 records = Records(options.output)

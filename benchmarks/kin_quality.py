@@ -45,7 +45,7 @@ class Trial:
     def fit(self, n_clusters, seed, most_levels=1, **settings):
         """Give every row's theme at each level, and the level of the clusters."""
         found = self.kin(**settings).fit(self.job.inputs, Run(n_clusters, seed, most_levels=most_levels))
-        return found.tree.paths[found.leaves[self.job.texts.places]].T, found.tree.main
+        return found.tree.paths[found.assignment.leaves[self.job.texts.places]].T, found.tree.main
 
     def fit_part(self, rows, n_clusters, most_levels):
         """Fit on some rows alone, and give every row's theme at the top level and its confidence."""

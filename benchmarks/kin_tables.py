@@ -1,4 +1,7 @@
-"""Turn the measurements of `kin_quality.py` and `kin_peers.py` into Markdown tables."""
+"""Turn the measurements of `kin_quality.py` and `kin_peers.py` into Markdown tables.
+
+The arguments are their files; by default those of the reference.
+"""
 
 import sys
 from pathlib import Path
@@ -19,10 +22,6 @@ GROUPS = {
         *("agnews", "searchsnippets", "stackoverflow", "biomedical"),
         *("googlenews_ts", "googlenews_t", "googlenews_s", "tweet"),
     ],
-    "Further sets": [
-        *("banking77", "massive_scenario", "20newsgroups", "reuters_r8_top4"),
-        *("bbc", "bbcsport", "arxiv_abstracts3", "gnad10k_de"),
-    ],
 }
 
 
@@ -35,6 +34,10 @@ def shown(values):
 
 def table(title, records, columns):
     """Print the sets that have the first column. `columns` maps a heading to a measure and a function of its runs."""
+    measured = {measure for _, measure in records}
+    columns = {heading: column for heading, column in columns.items() if column[0] in measured}
+    if not columns:
+        return
     print(f"\n## {title}\n\n| Set | Classes | {' | '.join(columns)} |\n|---|--:|{'--:|' * len(columns)}")
     first, printed = next(iter(columns.values()))[0], set()
 
@@ -43,7 +46,8 @@ def table(title, records, columns):
             list(map(value, records.get((name, measure), {}).get("runs", []))) for measure, value in columns.values()
         ]
 
-    for label, members in GROUPS.items():
+    further = sorted({name for name, _ in records}.difference(*GROUPS.values()))
+    for label, members in (GROUPS | {"Further sets": further}).items():
         names = [name for name in members if (name, first) in records]
         for name in (name for name in names if name not in printed):
             print(f"| {name} | {records[name, first]['classes']} | {' | '.join(map(shown, cells(name)))} |")
@@ -68,19 +72,20 @@ def best_level(run, labels="label"):
 
 
 def two_labellings(records):
-    print(
-        "\n## Two labellings at once: AMI\n\n| Set | Labels | Best default level | Flat, K given |\n|---|---|--:|--:|"
-    )
-    for name in (name for name, measure in records if measure == "flat" and records[name, measure]["runs"][0]):
+    names = [name for name, measure in records if measure == "flat" and records[name, measure]["runs"][0]]
+    if names:
+        print("\n## Two labellings at once: AMI\n")
+        print("| Set | Labels | Best default level | Flat, K given |\n|---|---|--:|--:|")
+    for name in names:
         flat, levels = records[name, "flat"]["runs"], records[name, "levels"]["runs"]
         fits = {"label": [run["ami"] for run in records[name, "given"]["runs"]]}
         for labels, values in (fits | {key: [run[key] for run in flat] for key in flat[0]}).items():
             print(f"| {name} | {labels} | {shown([best_level(run, labels) for run in levels])} | {shown(values)} |")
 
 
-def main(folder):
-    records = Records(folder / "quality.jsonl") | Records(folder / "peers.jsonl")
-    print("# kin's scores\n\nIn percent. [The page on kin](../../../docs/kin.md#scores) says how they are measured.")
+def main(files):
+    records = {key: line for file in files for key, line in Records(Path(file)).items()}
+    print("# kin's scores\n\nIn percent. `docs/kin.md` says how they are measured.")
     given = {
         f"{method} {metric.upper()}": (measure, lambda run, metric=metric: run[metric])
         for metric in ("acc", "nmi")
@@ -111,4 +116,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else FOLDER)
+    main(sys.argv[1:] or sorted(FOLDER.glob("*.jsonl")))

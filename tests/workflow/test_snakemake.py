@@ -64,7 +64,7 @@ class Project:
 def project(tmp_path_factory, themes, tiny_bert, tiny_roberta):
     folder, methods = tmp_path_factory.mktemp("project"), ["kmeans", "cgfn", "hapl"]
     shutil.copy(ROOT / "Snakefile", folder)
-    for name in ("config", "envs", "profiles", "rules", "scripts", "src"):
+    for name in ("benchmarks", "config", "envs", "profiles", "rules", "scripts", "src"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     settings = {"preset": "cpu", "methods": methods, "seeds": 1}
     settings["corpora"] = {"mine": {"path": "my texts.csv", "label_column": "topic"}}
@@ -201,3 +201,15 @@ def test_a_failed_method_leaves_the_others_and_its_cell_says_so(project):
     project.run("tables", methods=["kmeans", "cgfn"], method_settings=diverging)
     table = (project.folder / "results/cpu/tables/comparison_scores.md").read_text()
     assert re.search(r"\| CGFN\W* \| failed", table) and re.search(r"\| k-means \| \W*\d", table)
+
+
+@pytest.mark.downloads
+def test_kins_quality_is_measured_on_a_folder_of_corpora(project, themes):
+    (folder := project.folder / "more texts").mkdir()
+    assert "no .csv or .csv.gz file" in project.run("kin_quality", succeeds=False, further_corpora=folder.name)
+    with (folder / "fruit.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *zip(*themes, strict=True)])
+    project.run("kin_quality", further_corpora=folder.name)
+    tables = (project.folder / "results/kin/README.md").read_text()
+    assert "measure_kin" not in project.first_output and tables.count("| fruit | 3 |") == 4
+    assert float(re.search(r"\| fruit \| 3 \| ([\d.]+)", tables)[1]) > 90

@@ -31,13 +31,13 @@ def departures(exhibit: Exhibit, results: Results) -> Table:
                 places[fact][arm.label][run.dataset] = None
 
     grouped: dict[str, dict[str, list[str]]] = {section: defaultdict(list) for section in SECTIONS}
-    for (section, fact), holders in places.items():
+    for (section, text), holders in places.items():
         names = [
             label
             + ("" if set(on) == everywhere[label] else f" ({', '.join(map(results.report.names.__getitem__, on))})")
             for label, on in holders.items()
         ]
-        grouped[section]["; ".join(names)].append(fact)
+        grouped[section]["; ".join(names)].append(text)
     sections = {
         section: [[Cell(names), Cell("; ".join(facts))] for names, facts in rows.items()]
         for section, rows in grouped.items()

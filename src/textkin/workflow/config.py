@@ -41,6 +41,8 @@ class WorkflowSettings(Settings):
     """Whether to run the sweeps and other variants of methods. By default yes, unless `methods` is given."""
     corpora: dict[Annotated[str, AfterValidator(_file_name)], UserCorpus] = {}
     """Your own files, by name."""
+    further_corpora: Path | None = None
+    """For the target `kin_quality`, a folder of `.csv` or `.csv.gz` files with the columns `text` and `label`."""
     method_settings: MethodSettings = {}
     """Method → setting → value. These override the preset's."""
     mirror: str | None = None

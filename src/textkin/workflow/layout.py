@@ -36,6 +36,7 @@ class Layout:
         self.page = self.out / "index.html"
         self.model = str(self.root / "models/{model}.fetched")
         self.clusters = str(self.out / "clusters/{dataset}")
+        self.kin_records = str(self.root / "kin/records/{dataset}.jsonl")
         self._narrowed: dict[frozenset[str], Layout] = {}
 
     def for_targets(self, targets: Iterable[str]) -> "Layout":
@@ -150,6 +151,27 @@ class Layout:
         if not (names := [name for name in corpora if name in self.plan.datasets and corpora[name].format == "table"]):
             raise TextkinError("The target `clusters` needs a file of texts. Name one under the setting `corpora`.")
         return [f"{self.clusters.format(dataset=name)}/report.html" for name in names]
+
+    def kin_corpora(self) -> dict[str, list[str]]:
+        """By name, the files of each corpus that the target `kin_quality` measures."""
+        plan, folder = self.plan, self.plan.settings.further_corpora
+        found = {
+            name: [path.format(dataset=name) for path in (self.corpus, self.labels)]
+            for name in plan.datasets
+            if name in plan.records and plan.records[name].format != "matrix"
+        }
+        further = (
+            [path for path in folder.glob("[!.]*") if path.name.lower().endswith((".csv", ".csv.gz"))] if folder else []
+        )
+        if folder and not further:
+            raise TextkinError(f"There is no .csv or .csv.gz file in {folder}. Check the setting `further_corpora`.")
+        for path in sorted(further):
+            if (name := path.name.partition(".")[0]) in found or not re.fullmatch(r"[\w-]+", name):
+                raise TextkinError(f"Give {path} a name that no other corpus has, of letters, digits, '_' and '-'.")
+            found[name] = [str(path)]
+        if not found:
+            raise TextkinError("The target `kin_quality` has no corpus. Set `datasets` or `further_corpora`.")
+        return found
 
     def complete_results(self) -> list[str]:
         """What the target `reference` copies. It replaces the whole reference, so it needs the whole preset."""
