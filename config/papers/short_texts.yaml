@@ -14,7 +14,7 @@ names:
   googlenews_s: GoogleNews-S
   tweet: Tweet
 remarks:
-  - says: our reconstruction, made without the paper's equations
+  - says: our reconstruction
     methods: [hapl, hapl_neighbours, rstc_plus, hapl_minus, hapl_noaug, cl, ot_uniform, ot_ma]
   - {says: designed with labels in view, methods: [hapl_neighbours]}
   - says: designed with labels in view # The frozen mode's learning rates.

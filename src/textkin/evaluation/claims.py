@@ -71,7 +71,12 @@ def claims(exhibit: Exhibit, results: Results) -> Table:
         ]
         panels.append(Panel(["Claim", "Metric", *(results.report.names[name] for name in stack)], {"": leads}))
     labels = {label for _, tests in tested for test in tests.values() for label in (test.higher, test.than)}
-    compared = exhibit.model_copy(update={"arms": [arm for arm in exhibit.arms if arm.label in labels]})
+    arms = [
+        arm.model_copy(update={"runs": {name: run for name, run in arm.runs.items() if name in datasets}})
+        for arm in exhibit.arms
+        if arm.label in labels and not arm.is_variant
+    ]
+    compared = exhibit.model_copy(update={"arms": arms})
     untested = sum(claim.statement not in {row["claim"] for row in data} for claim in exhibit.claims)
     legend = LEGEND + (f" Claims left out for lack of runs: {untested}." if untested else "")
     timed = [(row["higher"], row["dataset"]) for row in data if row["metric"] == "seconds" and row["dataset"] != "all"]

@@ -124,7 +124,7 @@ def in_stacks(items: Sequence[Any], most: int) -> list[list[Any]]:
 
 def _legend(shown: Exhibit, results: Results, podium: str = "", gaps: bool = True) -> str:
     counts = results.seed_counts(shown)
-    spread = "{seeds}" if counts == {1} else "mean ± standard deviation over {seeds}" + " (n)" * (len(counts) > 1)
+    spread = "one seed" if counts == {1} else "mean ± standard deviation over {seeds}" + " (n)" * (len(counts) > 1)
     text = (
         f"{spread}{podium}" if set(shown.metrics) & set(METRIC_TITLES) else f"percent, with K given; {spread}{podium}"
     )
