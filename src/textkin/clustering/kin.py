@@ -10,6 +10,7 @@ import scipy.sparse as sp
 from textkin.clustering.candidates import CandidateSearch, Shape
 from textkin.clustering.classifier import Classifier, Ridge
 from textkin.clustering.confidence import CrossFittedCentres, fold_of, telling_columns
+from textkin.clustering.distillation import CHECKED_TEXTS, checked_student, trained_student
 from textkin.clustering.evidence import Evidence
 from textkin.clustering.levels import Plan, broader_themes
 from textkin.clustering.merge_tree import Groups
@@ -19,11 +20,13 @@ from textkin.clustering.prototypes import MOST_TEXTS, Prototypes
 from textkin.clustering.smoothing import MOST_NEIGHBOURS, neighbour_count, others_nearest
 from textkin.clustering.space import Representation, Space
 from textkin.clustering.structure import NOISE, lack_of_themes
+from textkin.clustering.student import Student
 from textkin.clustering.subthemes import Branch, finer_paths, open_clusters
 from textkin.parallel import one_thread_each
 from textkin.progress import announce
 from textkin.storage import State
 from textkin.text.collection import Texts
+from textkin.text.term_weights import tfidf
 from textkin.text.words import split_words
 from textkin.vectors import Rows, directions, distinct, membership
 
@@ -61,7 +64,7 @@ class TrainingSample:
         words = (split_words(texts.distinct[row]) if with_words else [] for row in self.rows)
         whole = np.array_equal(self.rows, np.arange(len(texts.distinct)))
         sampled = vectors[slice(None) if whole else self.rows]
-        keys = (pin_key(texts.distinct[row], vector) for row, vector in zip(self.rows, sampled, strict=True))
+        keys = (pin_key(texts.distinct[row], sampled, place) for place, row in enumerate(self.rows.tolist()))
         self.folds = np.fromiter(map(fold_of, keys), int, len(self.rows))
         with one_thread_each():
             self.space, self.texts = Space.fit(sampled, words)
@@ -99,20 +102,24 @@ class TrainingSample:
             self.views = [self.texts.points, search.sharp]
             return search.trainer.train(search.partition(shapes, rounds, np.random.default_rng(self.seed)))
 
-    def grow_tree(self, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> tuple[Predictor, Tree]:
-        """Add the planned levels to the clusters that `root` tells apart.
+    def grow_tree(
+        self, root: Classifier, n_clusters: int, plan: Plan, rounds: int, with_student: bool = False
+    ) -> tuple[Predictor, Tree]:
+        """Add the planned levels to the clusters that `root` tells apart, and perhaps a student of the encoder.
 
         Clusters of noise are chance, so they get no levels but those asked for, and next to no confidence.
         """
         noise = lack_of_themes(self.collection.distinct, self.vectors, None, self.seed) == NOISE
         plan = Plan([], [], False) if noise and not plan.exact else plan
+        flat = Predictor(self.space, [Step(root, np.arange(root.weights.shape[1]))], prototypes=self._prototypes())
+        flat = replace(flat, student=self._student(flat)) if with_student and root.weights.shape[1] > 1 else flat
         with one_thread_each():
             labels = root.scores(self.texts).argmax(axis=1)
             members, columns = membership(labels), root.weights.shape[1]
             members.resize(n_clusters, len(self.rows))
             clusters = Groups([members @ view for view in self.views], members.sum(axis=1).clip(1))
             broader = broader_themes(clusters, plan.broader)
-            branches = self._branches(root, n_clusters, plan, rounds)
+            branches = self._branches(flat, root, n_clusters, plan, rounds)
         below = finer_paths(branches, plan)
         firsts = np.unique(below[:, 0], return_index=True)[1]
         steps = [Step(root, firsts[:columns], centres=self._centres(members[:columns], noise))] + [
@@ -121,7 +128,19 @@ class TrainingSample:
             if classifier
         ]
         paths = np.column_stack([*(themes[below[:, 0]] for themes in broader), below])
-        return Predictor(self.space, steps, prototypes=self._prototypes()), Tree(paths, len(broader))
+        return replace(flat, steps=steps), Tree(paths, len(broader))
+
+    def _student(self, flat: Predictor) -> Student | None:
+        texts, space, rows = self.collection.distinct, self.space, np.unique(self.rows)
+        if not (len(space.vocabulary) and flat.prototypes):
+            return None
+        announce("Learning which texts are obvious")
+        weights = tfidf(space.count(space.words_of(texts[row] for row in rows.tolist()))[0], space.idf)
+        student = trained_student(weights, self.vectors[rows], space.vector_mean)
+        others = np.setdiff1d(np.arange(len(texts)), rows, assume_unique=True)
+        checked = np.random.default_rng(self.seed).permutation(others)[:CHECKED_TEXTS]
+        with one_thread_each():
+            return checked_student(flat, student, [texts[row] for row in checked.tolist()], self.vectors[checked])
 
     def _prototypes(self) -> Prototypes | None:
         different = np.random.default_rng(self.seed).permutation(np.unique(self.rows, return_index=True)[1])
@@ -140,21 +159,22 @@ class TrainingSample:
         centres = CrossFittedCentres.fit(points, columns, members, self.folds, repeated)
         return centres.indifferent() if noise else centres
 
-    def _branches(self, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> list[Branch]:
+    def _branches(self, flat: Predictor, root: Classifier, n_clusters: int, plan: Plan, rounds: int) -> list[Branch]:
         if not plan.finer or not self.informative:
             return [Branch.whole(len(plan.finer) if plan.exact else 0)] * n_clusters
         announce("Forming sub-themes")
         rng, ridge = np.random.default_rng(self.seed), Ridge(self.texts.points, plan.finer[-1])
-        return open_clusters(self._members(root, n_clusters, rng), plan, ridge, rounds, rng)
+        return open_clusters(self._members(flat, root, n_clusters, rng), plan, ridge, rounds, rng)
 
-    def _members(self, root: Classifier, n_clusters: int, rng: np.random.Generator) -> list[Representation]:
+    def _members(
+        self, flat: Predictor, root: Classifier, n_clusters: int, rng: np.random.Generator
+    ) -> list[Representation]:
         """Gather each cluster's texts: those of the sample and, in a larger file, more, so that rare themes show."""
         parts = [self.texts]
         others = np.setdiff1d(_sample(self.collection.copies, SAMPLES_FOR_SUBTHEMES * self.size, self.seed), self.rows)
         for start in range(0, len(others), self.size):
             rows = others[start : start + self.size]
-            words = (split_words(self.collection.distinct[row]) if len(self.space.vocabulary) else [] for row in rows)
-            parts.append(self.space.transform(self.vectors[rows], words))
+            parts.append(flat.read(self.collection.distinct, self.vectors, rows, np.float32).placed)
         labels = [root.scores(part).argmax(axis=1) for part in parts]
 
         def members(cluster: int) -> Representation:
@@ -178,7 +198,7 @@ def fill_empty_leaves(
         row = (confidence + 2 * (clusters[leaves] != clusters[leaf]) + 4 * (sizes[leaves] < 2)).argmin()
         sizes[leaves[row]] -= 1
         leaves[row], confidence[row] = leaf, 0
-        pinned[pin_key(texts[row], vectors[row : row + 1])] = int(leaf)
+        pinned[pin_key(texts[row], vectors, row)] = int(leaf)
     return replace(fitted.predictor, pinned=pinned), found._replace(leaves=leaves, confidence=confidence)
 
 

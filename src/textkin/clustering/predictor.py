@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
+import scipy.sparse as sp
 
 from textkin.clustering.classifier import Classifier
 from textkin.clustering.confidence import CrossFittedCentres, fold_of
 from textkin.clustering.lesson import Lesson
 from textkin.clustering.prototypes import Prototypes
 from textkin.clustering.space import Representation, Space
+from textkin.clustering.student import Guess, Reading, Student
 from textkin.encoders.cache import text_key
-from textkin.progress import in_blocks
+from textkin.progress import displaying, in_blocks
 from textkin.storage import State
-from textkin.text.words import MAX_CHARACTERS, split_words
+from textkin.text.term_weights import tfidf
+from textkin.text.words import MAX_CHARACTERS
 from textkin.vectors import Rows
 
 BLOCK_CHARACTERS = 1_000_000
@@ -114,24 +117,52 @@ class Predictor:
     """The leaves of texts, by digest, that fill a cluster which would be empty: the texts were too alike."""
     prototypes: Prototypes | None = None
     """None in a model of format 1 or 2, or of very few texts."""
+    student: Student | None = None
+    """Stands in for the encoder on obvious texts. Only a model of a large file has one."""
 
     def __call__(self, texts: Sequence[str], vectors: Rows) -> Assignment:
         """Assign texts, a block at a time. The arithmetic is float64, so that no answer depends on the block."""
         found = Assignment.without_novelty(np.zeros(len(texts), int), np.ones(len(texts)))
         sizes = np.fromiter(map(len, texts), int, len(texts)).clip(250, MAX_CHARACTERS)
         for rows in in_blocks(sizes, BLOCK_CHARACTERS, "Assigning the texts"):
-            block = vectors[rows]
-            words = (split_words(text) if len(self.space.vocabulary) else [] for text in texts[rows])
-            placed = self.space.transform(block, words, float)
-            keys = list(map(pin_key, texts[rows], block))
+            places = np.arange(rows.start, rows.stop)
+            placed, cosine = self.read(texts, vectors, places)
+            keys = [pin_key(texts[row], vectors, row) for row in places.tolist()]
             folds = np.fromiter(map(fold_of, keys), int, len(keys))
             found.leaves[rows], found.confidence[rows], _ = self.route(placed, folds)
             if self.prototypes:
-                found.novelty[rows] = self.prototypes.novelty(self.prototypes.cosine(placed.points))
+                found.novelty[rows] = self.prototypes.novelty(cosine)
             for row, key in enumerate(keys if self.pinned else (), rows.start):
                 if key in self.pinned:
                     found.leaves[row], found.confidence[row] = self.pinned[key], 0
         return found
+
+    def read(self, texts: Sequence[str], vectors: Rows, rows: np.ndarray | None = None, dtype: type = float) -> Reading:
+        """Place some rows, or all, in the space. The `vectors` of those that the student settles are not asked for."""
+        rows = np.arange(len(texts)) if rows is None else rows
+        some = [texts[row] for row in rows.tolist()]
+        if not self.student:
+            return self._reading(vectors[rows], self.space.count(self.space.words_of(some), dtype)[0])
+        guess = self.guess(self.student, some, dtype)
+        placed, cosine = guess.reading.placed, self.student.cosine(guess)
+        if len(open_ := np.flatnonzero(~self.student.settles(guess))):
+            with displaying(None):
+                encoded = self._reading(vectors[rows[open_]], guess.counts[open_])
+            placed.points[open_], cosine[open_] = encoded.placed.points, encoded.cosine
+        return Reading(placed, cosine)
+
+    def guess(self, student: Student, texts: Sequence[str], dtype: type = float) -> Guess:
+        """Place texts by a student's vectors. Margins are the first step's, so later lessons change no text's point."""
+        counts, unknown = self.space.count(self.space.words_of(texts), dtype)
+        reading = self._reading(student.vectors(tfidf(counts, self.space.idf), self.space.vector_mean), counts)
+        scores = cast(Step, self.steps[0]).classifier.scores(reading.placed)
+        known, gap = self.space.known_share(counts, unknown), np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1)
+        return Guess(reading, counts, (known * gap).round(9), known)
+
+    def _reading(self, vectors: np.ndarray, counts: sp.csr_array) -> Reading:
+        placed = self.space.place(vectors, counts)
+        cosine = self.prototypes.cosine(placed.points) if self.prototypes else np.full(len(vectors), np.nan)
+        return Reading(placed, cosine)
 
     def route(self, placed: Representation, folds: np.ndarray) -> Assignment:
         """Send texts that are placed in the space through all steps."""
@@ -144,16 +175,18 @@ class Predictor:
         return found
 
     def state(self) -> State:
-        parts = {"space": self.space.state(), "steps": [step.state() for step in self.steps]}
+        parts: State = {"space": self.space.state(), "steps": [step.state() for step in self.steps]}
+        parts["student"] = self.student and self.student.state()
         return parts | {"pinned": self.pinned, "prototypes": self.prototypes and self.prototypes.state()}
 
     @classmethod
     def restore(cls, state: State) -> Self:
         steps = [Lesson.restore(step) if "entries" in step else Step.restore(step) for step in state["steps"]]
         prototypes = Prototypes(**state["prototypes"]) if state.get("prototypes") else None
-        return cls(Space.restore(state["space"]), steps, state["pinned"], prototypes)
+        student = Student(**state["student"]) if state.get("student") else None
+        return cls(Space.restore(state["space"]), steps, state["pinned"], prototypes, student)
 
 
-def pin_key(text: str, vector: np.ndarray) -> str:
-    """Digest a text or, if it came as a precomputed vector alone, that vector."""
-    return text_key(text or vector.astype(float).tobytes().hex()).hex()
+def pin_key(text: str, vectors: Rows, row: int) -> str:
+    """Digest a text or, if it came as a precomputed vector alone, its row of `vectors`."""
+    return text_key(text or vectors[row : row + 1].astype(float).tobytes().hex()).hex()

@@ -1,6 +1,6 @@
 """The space in which kin sees a text: its sentence vector beside a compressed account of its words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -57,19 +57,35 @@ class Space:
         vector_mean = sum_by_rows(lambda rows: unit(vectors[rows].astype(np.float32)).sum(axis=0), n) / n
         word_mean = sum_by_rows(lambda rows: unit(weights[rows] @ axes).sum(axis=0), n) / n
         space = cls(vector_mean, word_digests(vocabulary), idf, axes, word_mean, weight)
-        return space, space._transform(vectors, counts)
+        return space, space.place(vectors, counts)
 
     def transform(
         self, vectors: np.ndarray, words: Iterable[Iterable[str]], dtype: type = np.float32
     ) -> Representation:
         """Place texts, given as vectors and lists of words, in the space."""
-        return self._transform(vectors, count_words(words, self._column_of).astype(dtype))
+        return self.place(vectors, self.count(words, dtype)[0])
+
+    def count(self, words: Iterable[Iterable[str]], dtype: type = np.float32) -> tuple[sp.csr_array, np.ndarray]:
+        """Count each text's words that are in the vocabulary. Also returns how many different ones are not."""
+        counts, unknown = count_words(words, self._column_of)
+        return counts.astype(dtype), unknown
+
+    def known_share(self, counts: sp.csr_array, unknown: np.ndarray) -> np.ndarray:
+        """Give the vocabulary's share of each text's words, by squared IDF. Unknown words count as the rarest."""
+        squares = self.idf.astype(float) ** 2
+        known = counts.sign() @ squares
+        return known / (known + unknown * squares.max()).clip(1)
+
+    def words_of(self, texts: Iterable[str]) -> Iterator[list[str]]:
+        """Split texts into words, unless none would count."""
+        return (split_words(text) if len(self.vocabulary) else [] for text in texts)
 
     @cached_property
     def _column_of(self) -> dict[int, int]:
         return {digest: column for column, digest in enumerate(self.vocabulary.tolist())}
 
-    def _transform(self, vectors: np.ndarray, counts: sp.csr_array) -> Representation:
+    def place(self, vectors: np.ndarray, counts: sp.csr_array) -> Representation:
+        """Place texts whose words are counted already. The points have the type of the counts."""
         dtype, lengths = counts.dtype, np.diff(counts.indptr)
         weights, axes = tfidf(counts, self.idf), self.word_axes.astype(dtype, copy=False)
 
@@ -83,7 +99,7 @@ class Space:
 
     def points(self, texts: Sequence[str], vectors: np.ndarray) -> np.ndarray:
         """Place whole texts, with their sentence vectors, in the space."""
-        return self.transform(vectors, map(split_words, texts)).points
+        return self.transform(vectors, self.words_of(texts)).points
 
     def without_offset(self, points: np.ndarray) -> np.ndarray:
         """Remove the direction of the fitted texts' mean. All texts far from those share its opposite, however unlike.

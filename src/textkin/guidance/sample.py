@@ -16,7 +16,6 @@ from textkin.guidance.sorting import Sorting
 from textkin.model.answers import Answer
 from textkin.model.model import Model
 from textkin.text.collection import BLANK, Texts
-from textkin.text.words import split_words
 from textkin.vectors import membership, unit
 
 MOST_TEXTS, MOST_ANSWERED = 6000, 4000
@@ -44,7 +43,7 @@ class Sample:
         self.places = np.sort(np.append(drawn[answered][:MOST_ANSWERED], drawn[~answered][:MOST_TEXTS]))
         self.texts = texts.take(self.places)
         self.vectors = model.vectors(self.texts, options.device, options.cache)
-        self.placed = self.predictor.space.transform(self.vectors, map(split_words, self.texts.distinct), float)
+        self.placed = self.predictor.read(self.texts.distinct, self.vectors).placed
         self.leaves, self.confidence = sorting.found.leaves[self.places], sorting.found.confidence[self.places]
         self._overruled = np.flatnonzero(np.isin(self.places, list(self.answers)) | (self.confidence == 0))
         asked = self.predictor([self.texts.distinct[row] for row in self._overruled], self.vectors[self._overruled])

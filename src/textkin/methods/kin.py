@@ -5,10 +5,12 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
+from textkin.clustering.distillation import student_can_pay
 from textkin.clustering.kin import Fitted, TrainingSample, fill_empty_leaves
 from textkin.clustering.levels import plan_levels
 from textkin.clustering.predictor import Assignment
 from textkin.encoders.choice import AUTO, NONE, Precision, encoder_name, words_divide
+from textkin.encoders.lazy import LazyVectors
 from textkin.errors import Remarks
 from textkin.features.base import Feature, Inputs
 from textkin.features.sentence_vectors import SentenceVectors
@@ -34,6 +36,8 @@ class Kin(Method):
     """What the encoder reads before each text. `auto` is the model's default prompt, or `query: ` for the e5 family."""
     sample: int = Field(default=20_000, ge=100)
     """The most distinct texts to learn from, or 30 a cluster if that is more. All are assigned."""
+    student: bool = True
+    """Whether, in a large file, [a student of the encoder](kin.md#the-student) settles the obvious texts."""
     clean: bool = True
     """Whether to set aside markup, quoted replies, signatures, recurring footers, links and ids."""
     words: bool | Literal["auto"] = "auto"
@@ -65,8 +69,13 @@ class Kin(Method):
         return self.complete(fitted, fitted.predictor(texts.distinct, self._vectors(inputs)), inputs)
 
     def training_sample(self, texts: Texts, vectors: Rows, run: Run) -> TrainingSample:
-        size = max(self.sample, TEXTS_A_CLUSTER * max([run.n_clusters, *run.other_counts]))
-        return TrainingSample(texts, vectors, size, bool(self.words) and not self.crosses_languages(texts), run.seed)
+        return TrainingSample(texts, vectors, self._sample_size(run), self._counts_words(texts), run.seed)
+
+    def wants_student(self, texts: Texts, vectors: Rows, run: Run) -> bool:
+        """Tell whether a student could spare the encoder work. It needs words, and vectors that are yet to be made."""
+        encodes = isinstance(vectors, LazyVectors) and vectors.encoder is not None
+        large = student_can_pay(len(texts.distinct), self._sample_size(run))
+        return self.student and encodes and large and self._counts_words(texts)
 
     def crosses_languages(self, texts: Texts) -> bool:
         """Tell whether words are set aside because they would split the themes by language."""
@@ -81,7 +90,8 @@ class Kin(Method):
         n_clusters = run.n_clusters or min(evidence.best if evidence else 1, len(texts.distinct))
         classifier = sample.classifier(n_clusters, self.shapes, self.rounds, self.sharpen)
         plan = plan_levels(len(texts.distinct), n_clusters, run.other_counts, run.most_levels)
-        predictor, tree = sample.grow_tree(classifier, n_clusters, plan, self.rounds)
+        with_student = self.wants_student(texts, sample.vectors, run)
+        predictor, tree = sample.grow_tree(classifier, n_clusters, plan, self.rounds, with_student)
         return Fitted(predictor, tree, evidence.record() if evidence else None, len(set(sample.rows)))
 
     def complete(self, fitted: Fitted, found: Assignment, inputs: Inputs) -> Clustering:
@@ -90,6 +100,11 @@ class Kin(Method):
         predictor, found = fill_empty_leaves(fitted, found, texts.distinct, vectors)
         if len(texts.distinct) > fitted.sample_size:
             remarks.notes.append(f"The clusters were learned from a sample of {fitted.sample_size:,} distinct texts.")
+        if predictor.student:
+            remarks.notes.append(
+                "Obvious texts were assigned by their words, as learned from the encoder, which read the doubtful and "
+                "unfamiliar ones. With the setting student=false it reads all."
+            )
         if self.crosses_languages(texts):
             remarks.notes.append("The texts were compared by meaning, not by words, so that themes cross languages.")
         if pinned := len(predictor.pinned):
@@ -98,6 +113,12 @@ class Kin(Method):
         by_row = vectors if len(texts.places) == len(texts.distinct) else vectors[texts.places]
         labels = fitted.tree.clusters[found.leaves]
         return Clustering(labels, found.confidence, by_row, predictor, fitted.tree, found, fitted.evidence, remarks)
+
+    def _sample_size(self, run: Run) -> int:
+        return max(self.sample, TEXTS_A_CLUSTER * max([run.n_clusters, *run.other_counts]))
+
+    def _counts_words(self, texts: Texts) -> bool:
+        return bool(self.words) and not self.crosses_languages(texts)
 
     def _vectors(self, inputs: Inputs) -> Rows:
         """Give the distinct texts' vectors: those that came with them, or else the encoder's."""

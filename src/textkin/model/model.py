@@ -10,6 +10,7 @@ import numpy as np
 from textkin.clustering.predictor import Assignment, Predictor
 from textkin.encoders.choice import EncoderIdentity
 from textkin.encoders.encoder import TextEncoder
+from textkin.encoders.lazy import LazyVectors
 from textkin.encoders.own import OwnEncoder
 from textkin.encoders.protocol import Encoder
 from textkin.errors import TextkinError
@@ -18,6 +19,7 @@ from textkin.model.themes import Names, Themes
 from textkin.storage import State
 from textkin.text.cleaning import Cleaner
 from textkin.text.collection import BLANK, Texts
+from textkin.vectors import Rows
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Model:
     def assign(self, texts: Texts, device: str = "auto", cached: bool = True) -> Assignment:
         """Find the leaf of each distinct text, after cleaning it if that is not yet done."""
         predictor, cleaned = self.require_predictor(), texts.cleaned_by(self.cleaner)
-        vectors = self.vectors(cleaned, device, cached) if cleaned.distinct else np.empty((0, 0))
+        vectors = self.vectors_on_demand(cleaned, device, cached) if cleaned.distinct else np.empty((0, 0))
         found = self.answered(cleaned, predictor(cleaned.distinct, vectors))
         return Assignment(*(part[cleaned.places[texts.first_rows]] for part in found))
 
@@ -70,6 +72,12 @@ class Model:
         tree = self.themes.tree
         accepted = (found.confidence >= self.min_confidence) & (found.leaves != BLANK)
         return np.where(accepted, tree.paths[found.leaves, tree.main if level is None else level], BLANK)
+
+    def vectors_on_demand(self, texts: Texts, device: str, cached: bool, keeps: bool = False) -> Rows:
+        """Give the vectors for the predictor. If it has a student, only those that it asks for are made."""
+        if self.require_predictor().student and texts.vectors is None:
+            return LazyVectors(self.load_encoder(device), texts.distinct, cached, keeps=keeps)
+        return self.vectors(texts, device, cached)
 
     def vectors(self, texts: Texts, device: str, cached: bool) -> np.ndarray:
         """Give the distinct texts' vectors: the user's own, or the encoder's."""

@@ -50,7 +50,8 @@ def cluster(
     job = Job.prepare(texts, options, notes, encoder)
     if categories and not isinstance(job.method, Kin):
         raise TextkinError(f"{options.method} takes no themes of your own. Leave them out, or use kin.")
-    job.embedded.fill()
+    if categories or not (isinstance(job.method, Kin) and job.method.wants_student(job.texts, job.vectors, job.run)):
+        job.embedded.fill()
     if categories and isinstance(job.method, Kin):
         guided = fit_categories(job.method, job.texts, job.vectors, job.run, categories, job.vectors_of)
         return job.finish(guided.clustering, guided)
@@ -177,8 +178,9 @@ class Job:
         if isinstance(model.encoder, EncoderIdentity) and self.embedded.partly_read:
             windows = model.encoder.windows
             read = "the opening" if windows == 1 else f"{windows} evenly spaced stretches"
+            count = f"{'at least ' * bool(model.require_predictor().student)}{self.embedded.partly_read:,}"
             notes.append(
-                f"Texts longer than {windows * WINDOW_TOKENS} tokens: {self.embedded.partly_read:,}. The encoder read "
+                f"Texts longer than {windows * WINDOW_TOKENS} tokens: {count}. The encoder read "
                 f"{read} of each, and words were counted in up to {MAX_CHARACTERS:,} characters."
             )
         notes += clustering.remarks.notes

@@ -43,7 +43,7 @@ def update(model: Model, texts: Texts, provenance: Provenance) -> Result:
         raise TextkinError("This model remembers too little of its texts to tell what is new. Cluster them all anew.")
     model = replace(model, cleaner=model.cleaner and model.cleaner.extended(texts.distinct, texts.copies))
     texts = texts.cleaned_by(model.cleaner)
-    vectors = model.vectors(texts, options.device, options.cache)
+    vectors = model.vectors_on_demand(texts, options.device, options.cache, keeps=True)
 
     def points_of(rows: np.ndarray) -> np.ndarray:
         return model.require_predictor().space.points([texts.distinct[row] for row in rows], vectors[rows])

@@ -51,9 +51,10 @@ def word_digests(words: Iterable[str]) -> np.ndarray:
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def count_words(texts: Iterable[Iterable[str]], column_of: Mapping[int, int]) -> sp.csr_array:
-    """Count the words of a vocabulary, given as each one's column by its digest, and ignore all others."""
+def count_words(texts: Iterable[Iterable[str]], column_of: Mapping[int, int]) -> tuple[sp.csr_array, np.ndarray]:
+    """Count the words of a vocabulary, given as each one's column by its digest. Also counts a text's other words."""
     words, counts = count_all_words(texts)
     columns = np.array([column_of.get(digest, len(column_of)) for digest in word_digests(words).tolist()], np.int32)
     moved = sp.csr_array((counts.data, columns[counts.indices], counts.indptr), (counts.shape[0], len(column_of) + 1))
-    return moved[:, :-1].sorted_indices()
+    known = moved[:, :-1].sorted_indices()
+    return known, np.diff(counts.indptr) - np.diff(known.indptr)
