@@ -66,9 +66,15 @@ def plain_line_ends(text: str) -> str:
 
 
 def make_table(
-    columns: Iterable[tuple[str, Sequence[str]]], notes: Sequence[str] = (), warnings: Sequence[str] = ()
+    columns: Iterable[tuple[str, Sequence[str]]],
+    notes: Sequence[str] = (),
+    warnings: Sequence[str] = (),
+    above: int = 0,
 ) -> pd.DataFrame:
-    """A table from (name, cells) pairs. Repeated and missing names get a number; unnamed empty columns are dropped."""
+    """A table from (name, cells) pairs. Repeated and missing names get a number; unnamed empty columns are dropped.
+
+    If the table is a batch, `above` rows came before it.
+    """
     import pandas as pd
 
     named: dict[str, pd.Series] = {}
@@ -81,7 +87,7 @@ def make_table(
             name = f"{name} (column {position})"
         check_size(n_rows=len(cells), n_columns=position)
         if max(map(len, cells), default=0) > MAX_CHARACTERS:
-            row = next(row for row, cell in enumerate(cells, 1) if len(cell) > MAX_CHARACTERS)
+            row = next(row for row, cell in enumerate(cells, above + 1) if len(cell) > MAX_CHARACTERS)
             raise TextkinError(
                 f"row {row} of column '{name}' is longer than the limit of {MAX_CHARACTERS:,} characters. "
                 "Shorten or split that text."

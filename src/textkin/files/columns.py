@@ -57,11 +57,11 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise TextkinError(f"'{name}' could be any of the columns {_listed(matches)}. Spell it exactly.")
+        raise TextkinError(f"'{name}' could be any of the columns {listed(matches)}. Spell it exactly.")
     spellings = {name_key(column): column for column in table.columns}
     nearest = difflib.get_close_matches(name_key(name), spellings, n=1, cutoff=0.5)
     guess = f"; did you mean '{spellings[nearest[0]]}'?" if nearest else "."
-    raise TextkinError(f"There is no column '{name}'{guess} The columns are {_listed(list(table.columns))}.")
+    raise TextkinError(f"There is no column '{name}'{guess} The columns are {listed(list(table.columns))}.")
 
 
 def text_columns(table: pd.DataFrame, names: Sequence[str] = (), with_subject: bool = True) -> list[str]:
@@ -85,7 +85,7 @@ def describe_columns(columns: Sequence[str]) -> str:
     """The sentence that tells the user where the texts came from."""
     if len(columns) == 1:
         return f"The texts are those of the column '{columns[0]}'."
-    return f"Each text joins the columns {_listed(columns[:-1])} and '{columns[-1]}'."
+    return f"Each text joins the columns {listed(columns[:-1])} and '{columns[-1]}'."
 
 
 def text_column(table: pd.DataFrame) -> str:
@@ -103,12 +103,17 @@ def text_column(table: pd.DataFrame) -> str:
         if len(evident) == 1:
             return evident[0]
     raise TextkinError(
-        f"It is not evident which column holds the texts. Name one of {_listed(columns)} with --text-column."
+        f"It is not evident which column holds the texts. Name one of {listed(columns)} with --text-column."
     )
 
 
+def telling_rows(n_rows: int) -> range:
+    """The evenly spaced rows by which the text columns are chosen. A table of only those gives the same choice."""
+    return range(0, n_rows, max(0, n_rows - 1) // _SAMPLE + 1)
+
+
 def _sample(table: pd.DataFrame) -> pd.DataFrame:
-    return table.iloc[:: len(table) // _SAMPLE + 1]
+    return table.iloc[telling_rows(len(table))]
 
 
 def _role(column: str) -> str:
@@ -127,6 +132,7 @@ def _is_subject(cells: pd.Series, bodies: pd.Series) -> bool:
     return 3 * len(written) > len(pairs) and repeated < 0.9 * len(pairs)
 
 
-def _listed(columns: Sequence[str]) -> str:
+def listed(columns: Sequence[str]) -> str:
+    """Quote the names of columns for a message."""
     more = f" and {len(columns) - _LISTED:,} more" if len(columns) > _LISTED else ""
     return ", ".join(f"'{column}'" for column in columns[:_LISTED]) + more

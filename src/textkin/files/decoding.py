@@ -4,6 +4,8 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
+from typing import IO
 
 from textkin.errors import TextkinError
 
@@ -14,36 +16,63 @@ CANDIDATES = (
     *("cp932", "euc_jis_2004", "cp949", "gb18030", "big5hkscs"),
     *("iso8859-1", "iso8859-2", "koi8-r", "koi8-u", "mac-roman", "mac-cyrillic", "cp850", "cp866"),
 )
+CHUNK_BYTES = 1 << 20
+_TELLING_BYTES = 16_000_000
+_QUOTED = 30  # characters before a bad byte
 _BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
 _UTF8_SHARE_OF_LINES = 0.2  # legacy text is valid UTF-8 by chance only on lines with a letter or two
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text of `data`, in the given encoding or else the detected one. A byte that does not fit is an error."""
-    encoding = encoding or find_encoding(data)
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(encoding, "replace")
-        number = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
-        words = re.split(r"[\r\n]", before[-30:])[-1]
-        place = f"after '{words}'" if words else "at its start"
-        raise TextkinError(
-            f"line {number} has a byte (0x{error.object[error.start]:02X}, {place}) that is not valid "
-            f"{encoding_title(encoding)}. The file is damaged or mixes encodings: correct that line in an editor, or "
-            "export the file again. If all of it is in another encoding, name that with --encoding."
-        ) from error
+    stream = io.BytesIO(data)
+    return "".join(decoded(stream, encoding or find_encoding(stream)))
 
 
-def find_encoding(data: bytes, named: str | None = None) -> str:
-    """The encoding to read `data` in. A byte order mark outranks the one that the user `named`."""
-    if named and not data.startswith(_BYTE_ORDER_MARKS):
+def decoded(stream: IO[bytes], encoding: str) -> Iterator[str]:
+    """Yield a stream's text from its start, in pieces. A byte that does not fit is an error that names its line."""
+    stream.seek(0)
+    codec = encoding
+    if encoding in ("utf-16", "utf-32"):  # Only the first piece has the mark that tells the byte order.
+        codec += "-be" if stream.read(4).startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
+    decoder = codecs.getincrementaldecoder(codec)()
+    line, tail = 1, ""
+    for chunk in chain(chunks(stream), [b""]):
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeDecodeError as error:
+            before = tail + error.object[: error.start].decode(codec, "replace").lstrip("\ufeff")
+            words = re.split(r"[\r\n]", before[-_QUOTED:])[-1]
+            place = f"after '{words}'" if words else "at its start"
+            raise TextkinError(
+                f"line {line + _line_ends(before) - _line_ends(tail)} has a byte (0x{error.object[error.start]:02X}, "
+                f"{place}) that is not valid {encoding_title(encoding)}. The file is damaged or mixes encodings: "
+                "correct that line in an editor, or export the file again. If all of it is in another encoding, name "
+                "that with --encoding."
+            ) from error
+        text = text if tail else text.lstrip("\ufeff")
+        line += _line_ends(tail + text) - _line_ends(tail)
+        tail = (tail + text[-_QUOTED:])[-_QUOTED:]
+        yield text
+
+
+def chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    """Yield a stream's bytes from its start, in pieces."""
+    stream.seek(0)
+    while chunk := stream.read(CHUNK_BYTES):
+        yield chunk
+
+
+def find_encoding(stream: IO[bytes], named: str | None = None) -> str:
+    """The encoding to read a stream in. A byte order mark outranks the one that the user `named`."""
+    stream.seek(0)
+    if named and not stream.read(4).startswith(_BYTE_ORDER_MARKS):
         return named
     import chardet
 
-    sample = b"".join(_telling_blocks(data))
+    sample = _telling_lines(stream)
     found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=CANDIDATES, prefer_superset=True, compat_names=False
+        sample, max_bytes=_TELLING_BYTES, include_encodings=CANDIDATES, prefer_superset=True, compat_names=False
     )["encoding"]
     return found if found and (found.startswith("utf") or not _is_damaged_utf8(sample)) else "utf-8"
 
@@ -65,12 +94,18 @@ def encoding_title(encoding: str) -> str:
     return name.replace("CP125", "Windows-125").replace("ISO8859", "ISO-8859").replace("MAC-ROMAN", "Mac-Roman")
 
 
-def _telling_blocks(data: bytes) -> Iterator[bytes]:
-    """Runs of whole lines that are not plain ASCII. chardet weighs only the opening of what it is given."""
-    stream = io.BytesIO(data)
-    while block := stream.read(1024) + stream.readline():
+def _line_ends(text: str) -> int:
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+
+
+def _telling_lines(stream: IO[bytes]) -> bytes:
+    """The first runs of whole lines that are not plain ASCII. chardet weighs only the opening of what it is given."""
+    stream.seek(0)
+    sample = bytearray()
+    while len(sample) <= _TELLING_BYTES and (block := stream.read(1024) + stream.readline(_TELLING_BYTES)):
         if not block.isascii() or b"\0" in block:
-            yield block
+            sample += block
+    return bytes(sample)
 
 
 def _is_damaged_utf8(data: bytes) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textkin.errors import TextkinError
 from textkin.files.cells import cell_text, check_size, make_table
-from textkin.files.content import NotText, as_text, encoding_notes, read_bytes
+from textkin.files.content import NotText, Text, encoding_notes, first_bytes, opened
 from textkin.files.mail import COLUMNS, Mail, is_mail, mail_warnings, read_mail
 
 if TYPE_CHECKING:
@@ -21,30 +23,31 @@ _MAILDIR_FOLDERS = {"cur", "new"}
 _SYSTEM_FILES = {"table_of_contents", "Icon\r"}  # of Apple Mail and the Finder
 
 
-def read_folder(root: Path, encoding: str | None) -> pd.DataFrame:
-    """One row for each text file or message at any depth; hidden files and folders are ignored."""
-    found = _files(root)
-    files = [file for file in found if _may_be_text(file) and (root / file).is_file()]
+def read_folder(root: Path, found: Sequence[Path], encoding: str | None) -> pd.DataFrame:
+    """One row for each text file or message among the files `found` below `root`."""
+    files = [file for file in found if may_be_text(file) and (root / file).is_file()]
     check_size(n_rows=len(files), n_bytes=sum((root / file).stat().st_size for file in files))
     rows: list[tuple[Path, Mail]] = []
     encodings, n_bytes = set(), 0
     for file in files:
         try:
-            data = read_bytes(root / file)
+            with opened(root / file, limited=True) as stream:
+                data = first_bytes(stream)
             check_size(n_bytes=(n_bytes := n_bytes + len(data)), n_rows=len(rows))
             if is_mail(data, file.suffix.lower()):
                 rows += ((file, mail) for mail in read_mail(data, encoding))
             elif file.suffix.lower() in _TEXT_SUFFIXES or _NO_SUFFIX.fullmatch(file.suffix):
-                text, taken = as_text(data, encoding)
-                rows.append((file, Mail(("",) * (len(COLUMNS) - 1) + (text,))))
-                encodings.add(taken)
+                text = Text.of(io.BytesIO(data), encoding)
+                rows.append((file, Mail(("",) * (len(COLUMNS) - 1) + (text.whole(),))))
+                encodings.add(text.encoding)
         except NotText:
             continue
         except TextkinError as error:
             raise TextkinError(f"in {cell_text(file.as_posix())}, {error}") from error
     if not rows:
         raise TextkinError(
-            "the folder has no text files (.txt, .md) or mail (.eml, .mbox). To read a table in it, give its path."
+            "the folder has no text files (.txt, .md), mail (.eml, .mbox) or parts of a table (.csv, .parquet, "
+            ".jsonl). To read another table in it, give its path."
         )
     names, mails = [cell_text(file.as_posix()) for file, _ in rows], [mail for _, mail in rows]
     columns = [("file", names), ("folder", [name.rpartition("/")[0] for name in names])]
@@ -57,7 +60,7 @@ def read_folder(root: Path, encoding: str | None) -> pd.DataFrame:
     return make_table(columns, notes, mail_warnings(mails))
 
 
-def _files(root: Path) -> list[Path]:
+def visible_files(root: Path) -> list[Path]:
     """The visible files below `root`, relative to it. Links are followed, but not in circles."""
 
     def fail(error: OSError) -> None:
@@ -73,6 +76,7 @@ def _files(root: Path) -> list[Path]:
     return sorted(found)
 
 
-def _may_be_text(file: Path) -> bool:
+def may_be_text(file: Path) -> bool:
+    """Whether a file's name or place is that of a text or of mail."""
     suffix = file.suffix.lower()
     return suffix in _TEXT_SUFFIXES or bool(_NO_SUFFIX.fullmatch(suffix)) or file.parent.name in _MAILDIR_FOLDERS

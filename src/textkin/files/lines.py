@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
+from textkin.files.batches import in_batches, weight
 from textkin.files.cells import check_rows, make_table
+from textkin.files.content import Text
 from textkin.files.header import is_header
 
 if TYPE_CHECKING:
@@ -23,22 +25,30 @@ _WIDTHS = range(20, 201)
 _SAMPLE_CHARACTERS = 100_000
 
 
-def read_lines(text: str, wanted: Sequence[str]) -> pd.DataFrame:
-    """Read plain text, below a column name if there is one."""
+def read_lines(text: Text, wanted: Sequence[str]) -> Iterator[pd.DataFrame]:
+    """Read plain text in batches, below a column name if there is one."""
     notes = []
-    if is_wrapped(text):
-        check_rows(text, _PARAGRAPH.finditer(text), spare=1)
-        texts = [_unwrapped(paragraph) for paragraph in _PARAGRAPH.findall(text)]
+    if is_wrapped(text.opening):
+        whole = text.whole()
+        check_rows(whole, _PARAGRAPH.finditer(whole), spare=1)
+        paragraphs = _PARAGRAPH.findall(whole)
+        texts: Iterator[str] = map(_unwrapped, paragraphs)
         notes.append(
-            f"The lines are wrapped, so each of the {len(texts):,} paragraphs between blank lines is one text."
+            f"The lines are wrapped, so each of the {len(paragraphs):,} paragraphs between blank lines is one text."
         )
     else:
-        check_rows(text, spare=1)
-        texts = [line for line in text.split("\n") if line.strip()]
-    if texts and is_header(texts[:1], wanted):
-        notes.append(f"Took the first line, '{texts[0].strip()}', as the header.")
-        return make_table([(texts[0], texts[1:])], notes)
-    return make_table([("text", texts)] if texts else [], notes)
+        texts = (line.removesuffix("\n") for line in text.lines() if line.strip())
+    if (name := next(texts, None)) is None:
+        yield make_table([])
+        return
+    if is_header([name], wanted):
+        notes.append(f"Took the first line, '{name.strip()}', as the header.")
+    else:
+        name, texts = "text", chain([name], texts)
+    above = 0
+    for batch, _ in in_batches(texts, lambda one: weight(1, 1, len(one))):
+        yield make_table([(name, batch)], notes, above=above)
+        above += len(batch)
 
 
 def is_wrapped(text: str) -> bool:

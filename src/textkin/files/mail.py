@@ -11,6 +11,7 @@ from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage, Message
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
+from io import BytesIO
 from typing import NamedTuple
 
 from textkin.files.cells import cell_text, plain_line_ends
@@ -100,7 +101,7 @@ def _header(value: str, encoding: str | None) -> str:
 
 
 def _text(data: bytes, encoding: str | None) -> str:
-    return cell_text(data.decode(find_encoding(data, encoding), "replace"))
+    return cell_text(data.decode(find_encoding(BytesIO(data), encoding), "replace"))
 
 
 def _html_text(markup: str) -> str:
