@@ -12,7 +12,7 @@ from corpora import parser_with_corpora
 from textkin import TextClusterer
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import write_csv
-from textkin.files.writing import with_types, write_workbook
+from textkin.files.writing import write_table
 
 WRITERS = {
     "csv": lambda table, path: table.to_csv(path, index=False),
@@ -34,7 +34,7 @@ def steps(table, folder):
     yield "Write the report", lambda: model.write_report(folder / "report.html")
     rows = table.join(model.assign(table["text"])).astype(str)
     yield "Write clustered.csv", lambda: write_csv(folder / "rows.csv", rows)
-    yield "Write a workbook", lambda: write_workbook(folder / "rows.xlsx", {"Rows": with_types(rows)})
+    yield "Write a workbook", lambda: write_table(folder / "rows.xlsx", folder / "rows.xlsx", [rows], ())
     yield "Save the model", lambda: model.save(folder / "model")
     yield "Load the model", lambda: TextClusterer.load(folder / "model")
 

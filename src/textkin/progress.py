@@ -1,6 +1,5 @@
 """Progress reports: lines in a log, or whatever a display makes of them."""
 
-import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +9,6 @@ from typing import TypeVar
 
 import numpy as np
 
-log = logging.getLogger(__name__)
 SECONDS_BETWEEN_REPORTS = 15
 Item = TypeVar("Item")
 
@@ -28,20 +26,55 @@ def displaying(show: Callable[[str, int, int], None] | None) -> Iterator[None]:
         display.reset(token)
 
 
+class Pace:
+    """Tells when a log is due for another line: ever more rarely, so that even a day's work takes about twenty."""
+
+    def __init__(self) -> None:
+        self.began = self.reported = time.monotonic()
+
+    def is_due(self) -> bool:
+        now = time.monotonic()
+        if due := now - self.reported > max(SECONDS_BETWEEN_REPORTS, (self.reported - self.began) / 2):
+            self.reported = now
+        return due
+
+
 def announce(what: str, done: int = 0, total: int = 0) -> None:
     if show := display.get():
         show(what, done, total)
 
 
 def reporting(items: Sequence[Item], what: str) -> Iterator[Item]:
-    reported = time.monotonic()
     announce(what, 0, len(items))
     for done, item in enumerate(items, 1):
         yield item
         announce(what, done, len(items))
-        if done == len(items) or time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
-            log.info("%s: %d of %d", what, done, len(items))
-            reported = time.monotonic()
+
+
+@contextmanager
+def counting(what: str, done: int, size: int, total: int) -> Iterator[None]:
+    """Report the work on `size` items of a `total` as one step, unless they are all. Its own stages are not shown."""
+    if size == total:
+        yield
+        return
+    announce(what, done, total)
+    with displaying(None):
+        yield
+    announce(what, done + size, total)
+
+
+class Lines:
+    """A display for a log: a line when a stage first begins, and ever more rarely on how far it is."""
+
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self.write, self.paces = write, dict[str, Pace]()
+
+    def __call__(self, what: str, done: int, total: int) -> None:
+        if what not in self.paces:
+            self.paces[what] = Pace()
+            self.write(what)
+        elif 0 < done < total and self.paces[what].is_due():
+            self.write(f"{what}: {done / total:.0%}")
 
 
 def in_blocks(sizes: np.ndarray, budget: int, what: str) -> Iterator[slice]:

@@ -10,7 +10,7 @@ import pytest
 from tests.files.saving import edited, parquet, workbook
 from textkin.errors import TextkinError
 from textkin.files import cells, spreadsheet
-from textkin.files.spreadsheet import excel_warnings
+from textkin.files.spreadsheet import write_csv, write_csv_batches
 
 SCHEMAS, SHARED = "http://schemas.openxmlformats.org", "sharedStrings.xml"
 LONG = "word " * 2000
@@ -71,13 +71,12 @@ def test_the_limit_counts_rows_and_not_lines(read, monkeypatch, name, save):
             read(name, save(rows))
 
 
-def test_output_beyond_excel_is_reported(monkeypatch):
+def test_output_beyond_excel_is_reported(monkeypatch, tmp_path):
     monkeypatch.setattr(spreadsheet, "EXCEL_ROWS", 3)
     monkeypatch.setattr(spreadsheet, "EXCEL_COLUMNS", 1)
-    assert excel_warnings("a.csv", pd.DataFrame({"text": ["a" * 32_767, "b"]})) == []
-    rows, columns, long = excel_warnings(
-        "a.csv", pd.DataFrame({"n": [1, 2, 3], "text": ["a", "😀" * 16_384, "b" * 32_768]})
-    )
+    assert write_csv(tmp_path / "a.csv", pd.DataFrame({"text": ["a" * 32_767, "b"]})) == []
+    table = pd.DataFrame({"n": [1, 2, 3], "text": ["a", "😀" * 16_384, "b" * 32_768]})
+    rows, columns, long = write_csv_batches(tmp_path / "a.csv", [table[:1], table[1:2], table[2:]], "a.csv")
     assert "3 rows, and Excel opens only the first 2" in rows
     assert "2 columns" in columns
     assert "2 cells over Excel's limit of 32,767 characters, the first in row 2 of 'text'" in long

@@ -24,7 +24,7 @@ CELLS = {
 
 def test_cells_get_a_type_only_if_nothing_is_lost_and_text_is_never_a_formula(tmp_path):
     path, given = tmp_path / "a.xlsx", pd.DataFrame({name: cells for name, (cells, _) in CELLS.items()})
-    assert writing.table_writer(path)(path, given, ["text"]) == []
+    assert writing.write_table(path, path, [given], ["text"]) == []
     sheet = openpyxl.load_workbook(path)["Rows"]
     assert {name: cells for name, *cells in zip(*sheet.values, strict=True)} == {n: c for n, (_, c) in CELLS.items()}
     assert not any(cell.data_type == "f" or cell.hyperlink for line in sheet for cell in line)

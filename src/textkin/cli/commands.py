@@ -19,7 +19,7 @@ EPILOG = """examples:
   textkin update out next-month.csv -o next
 
 exit status: 0 done; 1 the system failed, as with a full disk; 2 bad input or options; 130 interrupted"""
-FILE_HELP = "CSV, TSV, xlsx, JSON, Parquet, .txt, .eml, .mbox (also .gz), a folder of texts or mail, or - for stdin"
+FILE_HELP = "CSV, TSV, xlsx, JSON, Parquet, .txt, .eml, .mbox (also .gz), a folder of texts or parts, or - for stdin"
 ENCODING_HELP = "the file's encoding, such as windows-1251, in place of the detected one"
 
 
@@ -168,7 +168,7 @@ def predict(given: argparse.Namespace) -> None:
     """Put new texts into a saved model's clusters."""
     from textkin.cli.terminal import showing_progress, summarise
     from textkin.options import Options
-    from textkin.pipeline.jobs import predict_file
+    from textkin.pipeline.predicting import predict_file
 
     values = {"device": given.device, "cache": not given.no_cache, "min_confidence": given.min_confidence}
     values["several"] = given.several

@@ -1,7 +1,6 @@
 """What the command line shows while it works and when it is done."""
 
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -22,7 +21,8 @@ def say(line: str, stream: Any = None) -> None:
 @contextmanager
 def showing_progress(quiet: bool) -> Iterator[None]:
     live = sys.stderr.isatty() and not quiet
-    with _bar() if live else nullcontext(None if quiet else _Lines()) as show, progress.displaying(show):
+    lines = None if quiet else progress.Lines(lambda line: say(line, sys.stderr))
+    with _bar() if live else nullcontext(lines) as show, progress.displaying(show):
         yield
 
 
@@ -42,17 +42,6 @@ def _bar() -> Iterator[Callable[[str, int, int], None]]:
             bar.update(bar.task_ids[0], completed=done)
 
         yield show
-
-
-class _Lines:
-    """For a log: a line for each stage, and now and then within a long one."""
-
-    stage, reported = "", 0.0
-
-    def __call__(self, what: str, done: int, total: int) -> None:
-        if what != self.stage or time.monotonic() - self.reported > progress.SECONDS_BETWEEN_REPORTS:
-            say(f"{what}: {done / total:.0%}" if done and total else what, sys.stderr)
-            self.stage, self.reported = what, time.monotonic()
 
 
 def summarise(record: Mapping[str, Any], closing: str, quiet: bool) -> None:

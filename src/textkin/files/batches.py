@@ -37,7 +37,9 @@ def in_batches(items: Iterable[Item], weigh: Callable[[Item], int]) -> Iterator[
 
 def add_remarks(attrs: dict[Any, Any], batch: pd.DataFrame) -> None:
     """Add a batch's `attrs` to those of the whole table, with each note and warning once."""
-    said = {kind: list(dict.fromkeys([*attrs.get(kind, ()), *batch.attrs[kind]])) for kind in ("notes", "warnings")}
+    said = {
+        kind: list(dict.fromkeys([*attrs.get(kind, ()), *batch.attrs.get(kind, ())])) for kind in ("notes", "warnings")
+    }
     attrs.update(batch.attrs | said)
 
 

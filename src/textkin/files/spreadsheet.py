@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import csv
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 _NUMBER = r"[-+](?:(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?%?)?\s*\Z"
 _FORMULA = re.compile(rf"\s*(?!{_NUMBER})[-=+@＝＋－＠]")
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
+_ROWS_AT_ONCE = 50_000
 
 
 def escape(cell: str) -> str:
@@ -36,32 +39,65 @@ def is_saved_as(original: str, cell: str, encoding: str) -> bool:
     return bool(re.fullmatch("".join(map(saved, original)), cell))
 
 
-def write_csv(path: Path, table: pd.DataFrame) -> None:
-    """In UTF-8 with a byte order mark, without which Excel guesses another encoding."""
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+def write_csv(path: Path, table: pd.DataFrame) -> list[str]:
+    """Write a table, and say where Excel would cut it."""
+    return write_csv_batches(path, [table], path.name)
+
+
+def write_csv_batches(path: Path, batches: Iterable[pd.DataFrame], name: str) -> list[str]:
+    """Write one batch or more, and say where Excel would cut them, as the file `name`.
+
+    The file is UTF-8 with a byte order mark, without which Excel guesses another encoding.
+    """
+    fit = _ExcelFit()
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("\ufeff")
         writer = csv.writer(file)
-        writer.writerow(map(escape, table.columns))
-        for start in range(0, len(table), 50_000):
-            block = table.iloc[start : start + 50_000]
-            writer.writerows(zip(*(map(escape, map(str, block[name].tolist())) for name in block), strict=True))
+        for number, batch in enumerate(batches):
+            if not number:
+                writer.writerow(map(escape, batch.columns))
+            for start in range(0, len(batch), _ROWS_AT_ONCE):
+                block = batch.iloc[start : start + _ROWS_AT_ONCE]
+                writer.writerows(zip(*fit.measured(block), strict=True))
+    return fit.warnings(name)
 
 
-def excel_warnings(name: str, table: pd.DataFrame) -> list[str]:
-    """Say where Excel would cut the table, if it were written as the file `name`."""
-    warnings = []
-    for size, limit, unit in ((len(table), EXCEL_ROWS - 1, "rows"), (len(table.columns), EXCEL_COLUMNS, "columns")):
-        if size > limit:
-            warnings.append(f"{name} has {size:,} {unit}, and Excel opens only the first {limit:,}.")
-    long = []
-    for position, (_, cells) in enumerate(table.astype(str).items()):
-        lengths = cells.str.len().to_numpy()
-        for row in (lengths > EXCEL_CHARACTERS // 2).nonzero()[0]:  # Excel counts an emoji twice
-            if len(escape(cells.iloc[row]).encode("utf-16-le", "replace")) > 2 * EXCEL_CHARACTERS:
-                long.append((row, position))
-    if long:
-        row, position = min(long)
-        warnings.append(
-            f"{name} has {len(long):,} cell{'s' * (len(long) > 1)} over Excel's limit of {EXCEL_CHARACTERS:,} "
-            f"characters, the first in row {row + 1:,} of '{table.columns[position]}'. Excel breaks such rows apart."
-        )
-    return [f"{warning} The file is whole, but would not be after saving from Excel." for warning in warnings]
+@dataclass
+class _ExcelFit:
+    """How the rows that were written compare with Excel's limits."""
+
+    n_rows: int = 0
+    n_columns: int = 0
+    n_long: int = 0
+    first_long: tuple[int, int, str] | None = None
+    """The row, and the column's position and name."""
+
+    def measured(self, block: pd.DataFrame) -> Iterator[Iterable[str]]:
+        """Yield the columns of some further rows, escaped."""
+        for position, (name, column) in enumerate(block.items()):
+            cells = list(map(str, column.tolist()))
+            written = {cell: escape(cell) for cell in dict.fromkeys(cells)}
+            if max(map(len, written.values())) > EXCEL_CHARACTERS // 2:  # Excel counts an emoji twice
+                self._count_long([written[cell] for cell in cells], position, str(name))
+            yield map(written.__getitem__, cells)
+        self.n_rows, self.n_columns = self.n_rows + len(block), len(block.columns)
+
+    def _count_long(self, cells: list[str], position: int, name: str) -> None:
+        for row, cell in enumerate(cells, self.n_rows + 1):
+            if len(cell.encode("utf-16-le", "replace")) > 2 * EXCEL_CHARACTERS:
+                self.n_long += 1
+                self.first_long = min(filter(None, [self.first_long, (row, position, name)]))
+
+    def warnings(self, name: str) -> list[str]:
+        found = [
+            f"{name} has {size:,} {unit}, and Excel opens only the first {limit:,}."
+            for size, limit, unit in ((self.n_rows, EXCEL_ROWS - 1, "rows"), (self.n_columns, EXCEL_COLUMNS, "columns"))
+            if size > limit
+        ]
+        if self.first_long:
+            row, _, column = self.first_long
+            found.append(
+                f"{name} has {self.n_long:,} cell{'s' * (self.n_long > 1)} over Excel's limit of {EXCEL_CHARACTERS:,} "
+                f"characters, the first in row {row:,} of '{column}'. Excel breaks such rows apart."
+            )
+        return [f"{warning} The file is whole, but would not be after saving from Excel." for warning in found]

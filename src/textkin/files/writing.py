@@ -1,48 +1,54 @@
 """Writing tables as workbooks, Parquet and JSON Lines, whose cells have types."""
 
-import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from textkin.errors import TextkinError
-from textkin.files.spreadsheet import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, excel_warnings, write_csv
+from textkin.files import cells as limits
+from textkin.files.column_types import MOMENT, column_types, with_types
+from textkin.files.spool import Spool
+from textkin.files.spreadsheet import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, write_csv_batches
 
-WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,10}"
-"""Longer ones are ids, which Excel would show with an exponent."""
-NUMBER = r"-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]{1,17})?"
-MOMENT = r"(?:19[1-9]|2[01][0-9])[0-9]-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2})?)?"
 NARROWEST, WIDEST = 10, 60
 
 
-def with_types(table: pd.DataFrame, text_columns: Collection[str] = ()) -> pd.DataFrame:
-    """Turn columns of strings into numbers or dates where every filled cell is one, and nothing is lost by that."""
-    return pd.DataFrame({name: cells if name in text_columns else _typed(cells) for name, cells in table.items()})
-
-
-def table_writer(path: Path) -> Callable[[Path, pd.DataFrame, Collection[str]], list[str]]:
-    """Choose by a file's extension how to write a table of strings. The writer returns warnings."""
-
-    def write(scratch: Path, table: pd.DataFrame, text_columns: Collection[str]) -> list[str]:
-        if suffix == ".xlsx":
-            return write_workbook(scratch, {"Rows": with_types(table, text_columns)})
-        if suffix == ".parquet":
-            with_types(table, text_columns).to_parquet(scratch, index=False)
-        elif suffix in (".jsonl", ".ndjson"):
-            typed = with_types(table, text_columns)
-            typed = typed.assign(**table[typed.select_dtypes("datetime").columns])
-            typed.to_json(scratch, orient="records", lines=True, force_ascii=False, double_precision=15)
-        else:
-            write_csv(scratch, table)
-            return excel_warnings(path.name, table)
-        return []
-
+def check_output(path: Path, rows: Spool | None = None) -> None:
+    """Refuse a format that cannot be written, or a workbook of more `rows` than are held in memory."""
     if (suffix := path.suffix.lower()) in (".xls", ".json", ".tsv", ".gz"):
         raise TextkinError(f"Cannot write a {suffix} file. End the output's name in .csv, .xlsx, .parquet or .jsonl.")
-    return write
+    if (
+        rows
+        and suffix == ".xlsx"
+        and (len(rows) > limits.MAX_ROWS or sum(rows.column_bytes.values()) > limits.MAX_BYTES)
+    ):
+        raise TextkinError("The table is too large for a workbook. End the output's name in .csv, .parquet or .jsonl.")
+
+
+def write_table(scratch: Path, path: Path, batches: Iterable[pd.DataFrame], text_columns: Collection[str]) -> list[str]:
+    """Write a table of strings to `scratch`, in the format that `path` names, and return warnings.
+
+    The batches may be read more than once. Only for a workbook are they all held.
+    """
+    if (suffix := path.suffix.lower()) not in (".xlsx", ".parquet", ".jsonl", ".ndjson"):
+        return write_csv_batches(scratch, batches, path.name)
+    types = column_types(batches, text_columns)
+    if suffix == ".xlsx":
+        return write_workbook(scratch, {"Rows": with_types(pd.concat(iter(batches), ignore_index=True), types)})
+    if suffix == ".parquet":
+        _write_parquet(scratch, (with_types(batch, types) for batch in batches))
+        return []
+    numbers = {name: kind for name, kind in types.items() if kind != MOMENT}
+    with scratch.open("w", encoding="utf-8", newline="") as file:
+        for batch in batches:
+            typed = with_types(batch, numbers)
+            typed.to_json(file, orient="records", lines=True, force_ascii=False, double_precision=15)
+    return []
 
 
 def write_workbook(path: Path, sheets: Mapping[str, pd.DataFrame]) -> list[str]:
@@ -64,22 +70,14 @@ def write_workbook(path: Path, sheets: Mapping[str, pd.DataFrame]) -> list[str]:
     return [f"Cells cut in the workbook at Excel's limit of {EXCEL_CHARACTERS:,} characters: {cut:,}."] * bool(cut)
 
 
-def _typed(cells: pd.Series) -> pd.Series:
-    if not pd.api.types.is_string_dtype(cells) or not len(filled := cells[cells != ""]):
-        return cells
+def _write_parquet(path: Path, batches: Iterable[pd.DataFrame]) -> None:
+    from pyarrow.parquet import ParquetWriter
 
-    def all_are(pattern: str) -> bool:
-        return bool(re.fullmatch(pattern, filled.iloc[0]) and filled.str.fullmatch(pattern).all())
-
-    if all_are(WHOLE_NUMBER):
-        return filled.astype("Int64").reindex(cells.index)
-    if all_are(NUMBER):
-        # Versions such as 1.1 and 1.10 are different strings and the same number.
-        numbers = filled.astype(float)
-        return numbers.reindex(cells.index) if numbers.nunique() == filled.nunique() else cells
-    if all_are(MOMENT) and (moments := pd.to_datetime(filled, format="ISO8601", errors="coerce")).notna().all():
-        return moments.reindex(cells.index)
-    return cells
+    tables = (pa.Table.from_pandas(batch, preserve_index=False) for batch in batches)
+    first = next(tables)
+    with ParquetWriter(path, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
 
 
 def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> int:

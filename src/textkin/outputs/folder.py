@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from textkin.describe.result import Result
-from textkin.files.spreadsheet import excel_warnings, write_csv
+from textkin.files.spreadsheet import write_csv
 from textkin.hardware import processor, versions
 from textkin.model.saving import write_model
 from textkin.outputs.breakdowns import breakdown_table
@@ -34,8 +34,7 @@ def write_results(folder: Path, result: Result, source: Source, carried: Carried
     announce("Writing the results")
     facts, model, carried = summarise(result, source), result.model, carried or Carried()
     rows, added = row_table(source, assignment_table(model, result.texts, result.found, result.provenance.options))
-    warnings = [*source.table.attrs.get("warnings", ()), *facts["warnings"], *excel_warnings(ROWS, rows)]
-    write_csv(folder / ROWS, rows)
+    warnings = [*source.table.attrs.get("warnings", ()), *facts["warnings"], *write_csv(folder / ROWS, rows)]
     tables = {
         name: with_own_columns(table, carried.own_columns.get(name, {}), model.themes)
         for name, table in ((CLUSTERS, cluster_table(result)), (LEVELS, level_table(result)))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from textkin.files.writing import with_types, write_workbook
+from textkin.files.column_types import column_types, with_types
+from textkin.files.writing import write_workbook
 
 WORKBOOK, WRITTEN = "clusters.xlsx", ".textkin/workbook.sha256"
 
@@ -15,7 +16,7 @@ def write_sheets(
     folder: Path, rows: pd.DataFrame, text_columns: list[str], themes: pd.DataFrame, breakdowns: pd.DataFrame | None
 ) -> list[str]:
     """Write a folder's workbook, note its digest, and return warnings."""
-    sheets = {"Rows": with_types(rows, text_columns), "Themes": themes}
+    sheets = {"Rows": with_types(rows, column_types([rows], text_columns)), "Themes": themes}
     warnings = write_workbook(folder / WORKBOOK, sheets | ({} if breakdowns is None else {"Breakdowns": breakdowns}))
     (folder / WRITTEN).parent.mkdir(exist_ok=True)
     (folder / WRITTEN).write_text(_digest(folder / WORKBOOK))

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from textkin.errors import TextkinError
+from textkin.progress import Lines, displaying
 
 
 @contextmanager
@@ -26,7 +27,8 @@ def logged(path: str) -> Iterator[None]:
         handler.setFormatter(logging.Formatter(prefix.format(path=path.replace("%", "%%")) + " %(message)s"))
         log.addHandler(handler)
     try:
-        yield
+        with displaying(Lines(log.info)):
+            yield
     except (TextkinError, OSError) as error:
         log.info("The job stopped", exc_info=not isinstance(error, TextkinError))
         log.error("Error: %s", error)
