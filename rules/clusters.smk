@@ -9,6 +9,7 @@ for name, corpus in plan.settings.corpora.items():
             files.sources(name),
             models=files.models(plan.kin.needs(), name),
         output:
+            rows=files.sharded(name, "rows.arrow"),
             learned=files.sharded(name, "learned.npz"),
             shards=[files.sharded(name, f"texts-{shard}.npz") for shard in range(corpus.shards)],
         log:
@@ -18,8 +19,8 @@ for name, corpus in plan.settings.corpora.items():
         threads: KIN_THREADS
         resources:
             **placement(lambda wildcards: True),
-            mem_mb=growing_with_input(3000),
-            runtime=growing(30),
+            mem_mb=lambda wildcards, input, attempt, name=name: with_sample(3000, name, input, attempt),
+            runtime=growing_with_input(30, 0.01),
         params:
             job=files.job("learn", corpus, kin=plan.kin.model_dump(mode="json"), device=plan.device),
         script:
@@ -28,10 +29,12 @@ for name, corpus in plan.settings.corpora.items():
 
 rule assign:
     input:
+        rows=files.sharded("{dataset}", "rows.arrow"),
         learned=files.sharded("{dataset}", "learned.npz"),
         texts=files.sharded("{dataset}", "texts-{shard}.npz"),
     output:
-        files.sharded("{dataset}", "assigned-{shard}.npz"),
+        texts=files.sharded("{dataset}", "assigned-{shard}.npz"),
+        rows=files.sharded("{dataset}", "assigned-{shard}.arrow"),
     log:
         files.log("clusters/{dataset}/assign-{shard}"),
     conda:
@@ -39,7 +42,7 @@ rule assign:
     threads: KIN_THREADS
     resources:
         **placement(lambda wildcards: True),
-        mem_mb=growing_with_input(2000),
+        mem_mb=lambda wildcards, input, attempt: with_sample(2000, wildcards.dataset, input, attempt),
         runtime=growing(120),
     params:
         job=files.job("assign", device=plan.device),
@@ -49,9 +52,10 @@ rule assign:
 
 rule gather:
     input:
-        lambda wildcards: files.sources(wildcards.dataset),
+        rows=files.sharded("{dataset}", "rows.arrow"),
         learned=files.sharded("{dataset}", "learned.npz"),
-        assigned=assigned_shards,
+        assigned=assigned_shards("npz"),
+        answered=assigned_shards("arrow"),
     output:
         # Snakemake deletes a job's outputs before it runs, and users edit these results.
         update(f"{files.clusters}/report.html"),
@@ -61,8 +65,8 @@ rule gather:
         "../envs/cpu.yaml"
     threads: KIN_THREADS
     resources:
-        mem_mb=growing_with_input(2000),
-        runtime=growing(30),
+        mem_mb=lambda wildcards, input, attempt: with_sample(2000, wildcards.dataset, input, attempt),
+        runtime=growing_with_input(30, 0.01),
     params:
         job=gathering_job,
     script:

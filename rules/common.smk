@@ -74,9 +74,15 @@ def growing(amount):
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
 
 
-def growing_with_input(amount):
-    """Memory for a job that holds a user's table: its start, and so many times the size of its input."""
-    return lambda wildcards, input, attempt: int(amount + 10 * input.size_mb) * 2 ** (attempt - 1)
+def growing_with_input(amount, each_mb):
+    """A resource for a job that goes through a user's whole table: its start, and so much for each MB of input."""
+    return lambda wildcards, input, attempt: int(amount + each_mb * input.size_mb) * 2 ** (attempt - 1)
+
+
+def with_sample(amount, dataset, input, attempt):
+    """Memory for a job that holds a sample of a user's table: its start, and ten times the sample's size."""
+    sample_mb = min(input.size_mb, plan.settings.corpora[dataset].sample_bytes / 1e6)
+    return int(amount + 10 * sample_mb) * 2 ** (attempt - 1)
 
 
 def placement(gains_from_gpu):
@@ -108,9 +114,11 @@ def feature_models(wildcards):
     return files.models([feature_of(wildcards)], wildcards.dataset)
 
 
-def assigned_shards(wildcards):
-    shards = range(plan.settings.corpora[wildcards.dataset].shards)
-    return [files.sharded(wildcards.dataset, f"assigned-{shard}.npz") for shard in shards]
+def assigned_shards(suffix):
+    return lambda wildcards: [
+        files.sharded(wildcards.dataset, f"assigned-{shard}.{suffix}")
+        for shard in range(plan.settings.corpora[wildcards.dataset].shards)
+    ]
 
 
 def gathering_job(wildcards):

@@ -5,4 +5,4 @@ from textkin.workflow.shards import assign
 with logged(snakemake.log[0]):
     device, given = snakemake.params.job["device"], snakemake.input
     claim_gpu(device)
-    assign(given.learned, given.texts, snakemake.output[0], device)
+    assign(given.rows, given.learned, given.texts, snakemake.output.texts, snakemake.output.rows, device)

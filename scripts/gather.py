@@ -8,6 +8,7 @@ from textkin.workflow.shards import gather
 
 with logged(snakemake.log[0]):
     job, given = snakemake.params.job, snakemake.input
-    kept = gather(restore(job), Kin(**job["kin"]), given.learned, given.assigned, Path(snakemake.output[0]).parent)
+    files = given.rows, given.learned, given.assigned, given.answered, Path(snakemake.output[0]).parent
+    kept = gather(restore(job), Kin(**job["kin"]), *files)
 if kept:
     print(f"The clusters have changed. The earlier ones, with any edits, are now in {kept}.", file=sys.stderr)

@@ -7,4 +7,4 @@ from textkin.workflow.shards import learn
 with logged(snakemake.log[0]):
     job, output = snakemake.params.job, snakemake.output
     claim_gpu(job["device"])
-    learn(restore(job), Kin(**job["kin"]), job["device"], output.learned, output.shards)
+    learn(restore(job), Kin(**job["kin"]), job["device"], output.rows, output.learned, output.shards)

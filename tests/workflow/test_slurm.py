@@ -106,6 +106,6 @@ def cgfn_log(folder):
 
 def running_cgfn(folder):
     """Its job, once the first of its seeds is done and the second under way."""
-    if re.search(r"Seed 0 took.*\n.*step", cgfn_log(folder)):
+    if re.search(r"(?s)Seed 0 took.*step", cgfn_log(folder)):
         return next(job["JobId"] for job in slurm.jobs() if re.match("rule_train.*_cgfn_", job["Comment"]))
     return None

@@ -3,9 +3,10 @@
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
 from textkin.errors import TextkinError
+from textkin.files.cells import MAX_ROWS
 from textkin.files.decoding import checked_encoding
 from textkin.settings import Settings
 
@@ -70,8 +71,14 @@ class UserCorpus(Settings):
     """By default kin chooses; where methods are compared and there are labels, it is the number of those."""
     shards: PositiveInt = 1
     """Among how many jobs the target `clusters` shares out embedding and assigning."""
+    sample_rows: int = Field(default=250_000, ge=100, le=MAX_ROWS)
+    """The most rows that a job of `clusters` holds; [fewer if texts are long](cluster.md#large-corpora)."""
     paper: Literal["documents", "short_texts"] = "documents"
     """The paper whose methods run on it and whose tables show it."""
+
+    @property
+    def sample_bytes(self) -> int:
+        return 400 * self.sample_rows
 
     @property
     def text_columns(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """What a folder of results remembers apart from its tables, which the user may edit."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -14,7 +15,12 @@ from textkin.model.answers import vector_digests
 from textkin.outputs.history import Earlier
 from textkin.outputs.own_columns import OwnColumns
 from textkin.storage import State, read_state, write_state
-from textkin.text.collection import Texts
+from textkin.text.collection import BLANK, Texts
+
+
+def text_digests(texts: Iterable[str]) -> np.ndarray:
+    """Digest each text to 16 bytes."""
+    return np.frombuffer(b"".join(map(text_key, texts)), "V16")
 
 
 @dataclass(frozen=True)
@@ -47,10 +53,9 @@ class Ledger:
 
     @classmethod
     def of(cls, texts: Texts, found: Assignment, carried: Carried, marks: np.ndarray) -> Self:
-        digests = np.frombuffer(b"".join(map(text_key, texts.distinct)), "V16")
         own = vector_digests(texts) if texts.vectors is not None else carried.vector_digests
         return cls(
-            digests,
+            text_digests(texts.distinct),
             own if any(own) else [],
             texts.places,
             found,
@@ -58,6 +63,14 @@ class Ledger:
             carried.history,
             marks[texts.first_rows],
         )
+
+    @classmethod
+    def of_rows(cls, filled: np.ndarray, digests: np.ndarray, marks: np.ndarray, found: Assignment) -> Self:
+        """Make a new folder's ledger from the digest, mark and assignment of each row that is `filled` with a text."""
+        _, first, kinds = np.unique(digests, return_index=True, return_inverse=True)
+        places = np.full(len(filled), BLANK)
+        places[filled], first = np.argsort(np.argsort(first))[kinds], np.sort(first)
+        return cls(digests[first], [], places, Assignment(*(part[first] for part in found)), [], [], marks[first])
 
     def state(self) -> State:
         return vars(self) | {"found": self.found._asdict(), "history": [earlier.state() for earlier in self.history]}

@@ -11,6 +11,7 @@ import pandas as pd
 
 from textkin.describe.result import Provenance
 from textkin.errors import TextkinError
+from textkin.files.cells import check_size
 from textkin.files.columns import find_column, name_key
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import is_saved_as, unescape
@@ -46,7 +47,8 @@ class Stored:
     @classmethod
     def read(cls, folder: Path, encoding: str | None = None, names_file: Path | None = None) -> Self:
         """Open a folder. The names in `names_file` count as edits, above those in its own tables."""
-        model, (title, columns, provenance) = read_model(folder / MODEL), _read_record(folder / RECORD)
+        model, (title, n_rows, columns, provenance) = read_model(folder / MODEL), _read_record(folder / RECORD)
+        _check_reopenable(folder, n_rows)
         tables = read_theme_tables(folder, model.themes, encoding, names_file)
         table = read_table(folder / ROWS, columns=columns.added[:3], encoding=encoding, keep_empty=True)
         table = table.rename(columns=unescape).map(unescape)
@@ -117,7 +119,7 @@ def read_names(
     }, table
 
 
-def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
+def _read_record(path: Path) -> tuple[str, int, Columns, Provenance]:
     try:
         record = json.loads(path.read_bytes())
         if record["format"] <= RECORD_FORMAT:
@@ -125,10 +127,22 @@ def _read_record(path: Path) -> tuple[str, Columns, Provenance]:
                 {name: record[name] for name in Provenance.model_fields.keys() & record}
             )
             columns = Columns.restore(record["columns"])
-            return record["title"], columns, provenance
+            return record["title"], int(record["rows"]), columns, provenance
     except (ValueError, KeyError, TypeError):
         pass
     raise TextkinError(f"{path} is damaged or from a newer textkin. Restore it, or upgrade textkin.")
+
+
+def _check_reopenable(folder: Path, n_rows: int) -> None:
+    """Refuse at once the results of a table that only the workflow's shards can write."""
+    try:
+        check_size(n_rows=n_rows, n_bytes=(folder / ROWS).stat().st_size)
+    except TextkinError as error:
+        raise TextkinError(
+            f"{folder / ROWS} is too large to be opened again, as this command needs. To rename or update, copy the "
+            f"folder {folder / MODEL} elsewhere and give that copy. To teach or split, run `textkin cluster` on a "
+            "sample. `textkin predict` then assigns a file of any size with the changed model."
+        ) from error
 
 
 def _stand_in(texts: Texts, cells: Cells, model: Model, options: Options) -> Ledger:

@@ -8,16 +8,20 @@ import pandas as pd
 from textkin.describe.breakdowns import MOST_CLASSES, break_down, categories, confused_pairs
 from textkin.describe.findings import largest, standing_out
 from textkin.describe.result import Result
+from textkin.describe.totals import Totals
 from textkin.outputs.source import Source
 
 
-def summarise(result: Result, source: Source) -> dict[str, Any]:
-    """Count the rows by cluster and by the user's columns, state the findings, and score against any labels."""
-    labels, themes = result.labels, result.model.themes
-    names = themes.cluster_names
-    sizes, total = np.bincount(labels[labels >= 0], minlength=len(names)).tolist(), int(result.texts.copies.sum())
+def summarise(result: Result, source: Source, totals: Totals | None = None) -> dict[str, Any]:
+    """Count the rows by cluster and by the user's columns, state the findings, and score against any labels.
+
+    If the result holds a sample, `totals` are those of the whole file. The scores are still the sample's.
+    """
+    labels, themes, totals = result.labels, result.model.themes, totals or Totals.of(result)
+    names, sizes = themes.cluster_names, totals.sizes(themes, themes.tree.main)
     levels = [len(themes.numbers(level)) for level in themes.levels]
-    facts = {"title": source.title, "rows": len(labels), "assigned": sum(sizes), "blank": result.texts.blanks}
+    facts = {"title": source.title, "rows": totals.rows, "assigned": totals.assigned, "blank": totals.blank}
+    facts |= {"totals": totals} | ({} if totals.sampled is None else {"sampled": len(totals.sampled)})
     facts |= {"n_clusters": levels[themes.tree.main], "method": result.model.method, "names": names, "sizes": sizes}
     facts |= {"scores": None, "scored": None, "confusion": None}
     facts |= {"levels": levels, "cluster_level": themes.tree.main + 1}
@@ -25,7 +29,7 @@ def summarise(result: Result, source: Source) -> dict[str, Any]:
         facts |= _against_labels(source.table[source.columns.label].str.strip(), labels, len(names))
     breakdowns = [break_down(result, by) for by in source.groupings]
     non_answers = [theme.non_answers for theme in result.description.levels[themes.tree.main]]
-    findings = largest(themes, sizes, total, non_answers) + standing_out(themes, breakdowns)
+    findings = largest(themes, sizes, totals.with_text, non_answers) + standing_out(themes, breakdowns)
     facts |= {"breakdowns": breakdowns, "findings": [finding.record() for finding in findings]}
     return facts | result.provenance.model_dump()
 

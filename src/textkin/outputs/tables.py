@@ -6,6 +6,7 @@ import pandas as pd
 from textkin.clustering.predictor import Assignment
 from textkin.describe.names import shortened
 from textkin.describe.result import Result
+from textkin.describe.totals import Totals
 from textkin.model.model import Model
 from textkin.model.several import further_clusters
 from textkin.model.themes import REMOVED, Themes
@@ -55,29 +56,29 @@ def model_table(themes: Themes) -> pd.DataFrame:
     return table.assign(share=(table["size"] / max(1, themes.leaf_sizes.sum())).round(4))
 
 
-def level_table(result: Result) -> pd.DataFrame:
+def level_table(result: Result, totals: Totals | None = None) -> pd.DataFrame:
     """Tabulate the themes of all levels, as `cluster_table` does the clusters, with each one's level and parent."""
-    themes = result.model.themes
-    described = pd.concat([cluster_table(result, level) for level in themes.levels], ignore_index=True)
+    themes, totals = result.model.themes, totals or Totals.of(result)
+    described = pd.concat([cluster_table(result, level, totals) for level in themes.levels], ignore_index=True)
     return model_table(themes).assign(**described)
 
 
-def cluster_table(result: Result, level: int | None = None) -> pd.DataFrame:
-    """Tabulate the name, size, keywords and examples of each cluster, or of each theme of another level."""
-    level = result.model.themes.tree.main if level is None else level
-    texts, labels, lines = result.texts, result.model.labels(result.found, level), []
-    sizes, sums = (
-        np.bincount(labels + 1, weights, len(result.description.levels[level]) + 1)[1:]
-        for weights in (texts.copies, texts.copies * result.found.confidence)
-    )
-    for number in result.model.themes.numbers(level):
-        theme, size = result.description.levels[level][number], int(sizes[number])
+def cluster_table(result: Result, level: int | None = None, totals: Totals | None = None) -> pd.DataFrame:
+    """Tabulate the name, size, keywords and examples of each cluster, or of each theme of another level.
+
+    If the result holds a sample, `totals` are those of the whole file.
+    """
+    texts, themes, totals, lines = result.texts, result.model.themes, totals or Totals.of(result), []
+    level = themes.tree.main if level is None else level
+    sizes, confidence = totals.sizes(themes, level), totals.mean_confidence(themes, level)
+    for number in themes.numbers(level):
+        theme, size = result.description.levels[level][number], sizes[number]
         line = {"cluster": number, "cluster_name": theme.name, "size": size}
-        line |= {"share": round(size / texts.copies.sum(), 4), "mean_confidence": sums[number] / max(1, size)}
+        line |= {"share": np.round(size / max(1, totals.with_text), 4), "mean_confidence": confidence[number]}
         line |= {"keywords": ", ".join(theme.keywords), "phrases": ", ".join(theme.phrases)}
         line["related_clusters"] = "; ".join(str(other) for other, _ in theme.related)
         for kind, places in (("typical", theme.typical), ("borderline", theme.borderline)):
-            line[f"{kind}_rows"] = "; ".join(str(texts.first_rows[place] + 1) for place in places)
+            line[f"{kind}_rows"] = "; ".join(map(str, totals.row_numbers(texts.first_rows[places])))
             line[f"{kind}_texts"] = " | ".join(shortened(texts.distinct[place], 200) for place in places)
         lines.append(line | {"mixed": theme.mixed, "non_answers": theme.non_answers, "summary": theme.summary})
     return pd.DataFrame(lines).round({"mean_confidence": 4})

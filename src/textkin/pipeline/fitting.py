@@ -94,7 +94,8 @@ class Job:
         if texts.vectors is not None:
             remarks.notes.append("The given vectors took the place of an encoder.")
         elif method.predicts or not options.n_clusters:
-            wanted = method.sentence_vectors or Kin(encoder=options.encoder).sentence_vectors
+            wanted = method.sentence_vectors
+            wanted = wanted if method.predicts else wanted or Kin(encoder=options.encoder).sentence_vectors
             if wanted and len(texts.distinct) > 1:
                 announce("Loading the encoder")
                 encoder = encoder or wanted.load(texts, options.device)
@@ -132,13 +133,16 @@ class Job:
         self.run.n_clusters, self.evidence = (evidence.best, evidence.record()) if evidence else (1, None)
         self.remarks.notes.append("kin chose the number of clusters.")
 
-    def finish(self, clustering: Clustering, guided: Guided | None = None) -> Result:
-        """Make a model of the method's clustering, and describe it."""
+    def finish(
+        self, clustering: Clustering, guided: Guided | None = None, leaf_sizes: np.ndarray | None = None
+    ) -> Result:
+        """Make a model of the method's clustering, and describe it. `leaf_sizes` are the whole file's, for a sample."""
         texts, options, remarks, predictor = self.texts, self.options, self.remarks, clustering.predictor
         confidence = clustering.confidence.astype(float).round(4)
         found = clustering.assignment or Assignment.without_novelty(renumber(clustering.labels), confidence)
         tree = clustering.tree or Tree.flat(found.leaves.max() + 1)
-        themes = Themes.unnamed(tree, np.bincount(found.leaves, texts.copies, len(tree.paths)).astype(int))
+        sizes = np.bincount(found.leaves, texts.copies, len(tree.paths)) if leaf_sizes is None else leaf_sizes
+        themes = Themes.unnamed(tree, sizes.astype(int))
         encoder = self.embedded.encoder.identity if predictor and self.embedded.encoder else None
         model = Model(options.method, themes, predictor, encoder, options.min_confidence, cleaner=texts.cleaner)
         if guided:

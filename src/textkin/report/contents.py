@@ -9,8 +9,8 @@ import numpy as np
 from textkin.clustering.predictor import Tree
 from textkin.describe.breakdowns import Breakdown
 from textkin.describe.result import Result
+from textkin.describe.totals import Totals
 from textkin.report.listing import list_texts
-from textkin.text.collection import BLANK
 
 RELATED_PAIRS = 6
 
@@ -47,10 +47,11 @@ class Outline:
 
 def page_contents(result: Result, facts: Mapping[str, Any]) -> dict[str, Any]:
     """Gather all that the page's scripts show. Themes and texts refer to each other by their places in its lists."""
-    texts, description, tree = result.texts, result.description, result.model.themes.tree
-    outline, (listed, listing) = Outline.of(tree), list_texts(result)
+    description, tree = result.description, result.model.themes.tree
+    totals = facts["totals"]
+    outline, (listed, listing) = Outline.of(tree), list_texts(result, totals)
     finest = result.model.labels(result.found, len(outline.places) - 1)
-    themes = _themes(result, outline, listed)
+    themes = _themes(result, totals, outline, listed)
     for change in facts["changes"] or ():
         themes[outline.places[tree.main][change["cluster"]]]["change"] = change
     x, y = description.plane.round(4).T.tolist()
@@ -58,8 +59,8 @@ def page_contents(result: Result, facts: Mapping[str, Any]) -> dict[str, Any]:
         "themes": themes,
         "levels": outline.places,
         "main": tree.main,
-        "total": int(texts.copies.sum()),
-        "unassigned": int(texts.copies[finest == BLANK].sum()),
+        "total": totals.with_text,
+        "unassigned": totals.with_text - totals.assigned,
         **listing,
         "homes": [outline.places[-1].get(label) for label in finest[listed].tolist()],
         "map": {"texts": np.searchsorted(listed, description.mapped).tolist(), "x": x, "y": y},
@@ -69,12 +70,12 @@ def page_contents(result: Result, facts: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _themes(result: Result, outline: Outline, listed: np.ndarray) -> list[dict[str, Any]]:
+def _themes(result: Result, totals: Totals, outline: Outline, listed: np.ndarray) -> list[dict[str, Any]]:
     levels, themes = result.description.levels, []
-    sizes = [np.bincount(result.labels_at(at) + 1, minlength=len(one) + 1)[1:] for at, one in enumerate(levels)]
+    sizes = [totals.sizes(result.model.themes, level) for level in range(len(levels))]
     for (level, number), parent in zip(outline.entries, outline.parents, strict=True):
         theme = levels[level][number]
-        entry = {"level": level + 1, "number": number, "parent": parent, "size": int(sizes[level][number])}
+        entry = {"level": level + 1, "number": number, "parent": parent, "size": sizes[level][number]}
         entry |= {kind: np.searchsorted(listed, getattr(theme, kind)).tolist() for kind in ("typical", "borderline")}
         related = [(outline.places[level][other], round(cosine, 2)) for other, cosine in theme.related]
         themes.append(vars(theme) | entry | {"related": related, "change": None})

@@ -6,12 +6,13 @@ import numpy as np
 
 from textkin.describe.names import shortened
 from textkin.describe.result import Result
+from textkin.describe.totals import Totals
 
 LISTED, LISTED_CHARACTERS, SHORTEST_EXCERPT, LONGEST_EXCERPT = 200_000, 20_000_000, 200, 50_000
 MOST_COPIED = 1000
 
 
-def list_texts(result: Result) -> tuple[np.ndarray, dict[str, Any]]:
+def list_texts(result: Result, totals: Totals) -> tuple[np.ndarray, dict[str, Any]]:
     """Choose distinct texts for the page. Returns their places, and the page's data on them.
 
     The page shows texts as they were clustered, but searches them as they were written, so it holds both. Several
@@ -33,7 +34,7 @@ def list_texts(result: Result) -> tuple[np.ndarray, dict[str, Any]]:
         "written": {
             "texts": [shortened(text, longest) if text else None for text in originals],
             "cleaned_to": cleaned_to.tolist(),
-            "rows": (written.first_rows[chosen] + 1).tolist(),
+            "rows": totals.row_numbers(written.first_rows[chosen]),
             "copies": written.copies[chosen].tolist(),
         },
         "held": int(written.copies[chosen].sum()),

@@ -19,7 +19,10 @@ def publish(write: Callable[[Path], object], folder: Path, receipt: Path) -> Pat
     edited is first moved aside, and its new path is returned.
     """
     last, kept = receipt.read_text() if receipt.exists() else None, None
-    with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+    stem = f".{folder.name}.fresh."
+    for left_by_a_killed_run in folder.parent.glob(f"{stem}*"):
+        shutil.rmtree(left_by_a_killed_run)
+    with TemporaryDirectory(prefix=stem, dir=folder.parent) as scratch:
         write(fresh := Path(scratch))
         tables = _digest(fresh)
         if tables == last and all((folder / name).exists() for name in FILES):
