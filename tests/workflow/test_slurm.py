@@ -1,16 +1,19 @@
 """The profile, against a real controller and node."""
 
 import csv
+import json
 import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 
 from tests import slurm
+from tests.corpora import themed_texts
 from tests.project import ROOT
 
 
@@ -88,16 +91,40 @@ def test_a_job_that_finds_no_gpu_fails_and_is_retried_with_more(cluster, tmp_pat
     ]
 
 
-@pytest.mark.slurm
-@pytest.mark.parametrize(("gpu_type", "gpu_option"), [("fake", "gres"), ("a100-80gb", "gpus")])
-def test_a_gpu_is_granted_by_gres_and_for_a_type_with_a_hyphen(gpu_type, gpu_option, cluster, tmp_path):
+def run_on_gpus(folder, gpu_type, gpu_option, *arguments):
+    """Check that the jobs which embed get their GPU, and the others none. Returns the jobs' comments."""
     before = {job["JobId"] for job in slurm.jobs()}
     settings = ["--config", "preset=demo", "device=cpu", "methods=[kin]"]
     site = {"gpu_type": gpu_type, "gpu_option": gpu_option, "slurm_extra": "'--nice=7'"}
-    finish(start(tmp_path, "features", "--retries=0", *settings, **site), tmp_path, 0)
+    finish(start(folder, *arguments, "--retries=0", *settings, **site), folder, 0)
     jobs = [job for job in slurm.jobs() if job["JobId"] not in before]
-    found = {("rule_embed" in job["Comment"], job["Partition"], job.get("TresPerNode"), job["Nice"]) for job in jobs}
+    embeds = re.compile("rule_(embed|learn|assign)").match
+    found = {(bool(embeds(job["Comment"])), job["Partition"], job.get("TresPerNode"), job["Nice"]) for job in jobs}
     assert found == {(True, "gpu", f"gres:gpu:{gpu_type}:1", "7"), (False, "cpu", None, "7")}
+    return [job["Comment"] for job in jobs]
+
+
+@pytest.mark.slurm
+def test_a_gpu_is_granted_by_gres(cluster, tmp_path):
+    run_on_gpus(tmp_path, "fake", "gres", "features")
+
+
+@pytest.mark.slurm
+def test_a_folder_of_parts_streams_through_shards_on_gpus_of_a_type_with_a_hyphen(cluster, tmp_path):
+    texts, classes = themed_texts([300, 200, 100])
+    table = pd.DataFrame({"text": texts, "topic": classes})
+    (tmp_path / "parts").mkdir()
+    table[:250].to_csv(tmp_path / "parts/1.csv", index=False)
+    table[250:].to_parquet(tmp_path / "parts/2.parquet")
+    corpus = {"path": "parts", "n_clusters": 3, "shards": 2, "sample_rows": 150}
+    settings = {"corpora": {"mine": corpus}, "method_settings": {"kin": {"encoder": "none"}}}
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump(settings))
+    jobs = run_on_gpus(tmp_path, "a100-80gb", "gpus", "clusters", "--configfile=mine.yaml")
+    assert sum("rule_assign" in job for job in jobs) == 2
+    folder = tmp_path / "results/demo/clusters/mine"
+    rows, record = pd.read_csv(folder / "clustered.csv"), json.loads((folder / "run.json").read_text())
+    assert rows["text"].tolist() == texts and (rows["cluster"] == rows["topic"]).mean() > 0.95
+    assert record["sampled"] == 150 and record["sizes"] == rows["cluster"].value_counts().tolist()
 
 
 def cgfn_log(folder):

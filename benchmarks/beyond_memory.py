@@ -1,0 +1,79 @@
+"""Peak memory and processor time of each job of `clusters`, and of `predict`, on tables of several sizes.
+
+python benchmarks/beyond_memory.py TITLES.csv.gz FOLDER 1000000 10000000
+
+No encoder is used, and each text fills `--copies` neighbouring rows, so this measures all but embedding.
+"""
+
+import argparse
+import filecmp
+import resource
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from textkin.corpus.records import UserCorpus
+from textkin.methods.kin import Kin
+from textkin.workflow import shards
+
+SHARDS, BLOCK = 2, 500_000
+
+
+def write_table(titles, n_rows, copies, path):
+    """Each text is a title and the last word of another, so that there are as many different ones as are needed."""
+    words = np.array([f" {title.split()[-1]}" for title in titles], object)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for start in range(0, n_rows, BLOCK):
+            rows = np.arange(start, min(start + BLOCK, n_rows))
+            turn, title = np.divmod(rows // copies, len(titles))
+            block = pd.DataFrame({"id": rows, "text": titles[title] + words[(title + turn + 1) % len(titles)]})
+            block.to_csv(file, index=False, header=not start)
+
+
+def run_job(name, folder):
+    """Call what the workflow's script calls."""
+    corpus, kin = UserCorpus(path=folder / "in.csv", n_clusters=20), Kin(encoder="none")
+    shared = f"{folder}/rows", f"{folder}/learned"
+    dealt, assigned, answered = ([f"{folder}/{kind}-{n}" for n in range(SHARDS)] for kind in ("texts", "found", "rows"))
+    if name == "learn":
+        shards.learn(corpus, kin, "cpu", *shared, dealt)
+    elif name == "gather":
+        shards.gather(corpus, kin, *shared, assigned, answered, folder / "out")
+    else:
+        n = int(name.removeprefix("assign-"))
+        shards.assign(*shared, dealt[n], assigned[n], answered[n], "cpu")
+
+
+def main():
+    from corpora import read
+    from processes import OURS, measure
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("titles", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("rows", type=int, nargs="+")
+    parser.add_argument("--copies", type=int, default=10)
+    given = parser.parse_args()
+    titles = np.array(read(given.titles).texts, object)
+    print("| Rows | Job | Peak MiB | Processor seconds |\n|--:|---|--:|--:|")
+    for n_rows in given.rows:
+        (folder := given.folder / str(n_rows)).mkdir(parents=True)
+        write_table(titles, n_rows, given.copies, folder / "in.csv")
+        names = ["learn", *(f"assign-{n}" for n in range(SHARDS)), "gather"]
+        commands = {name: [sys.executable, __file__, "--job", name, folder] for name in names}
+        commands["predict"] = [*OURS, "predict", folder / "out", folder / "in.csv", "-o", folder / "predicted.csv"]
+        for name, command in commands.items():
+            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            mib = measure(*command)["mib"]
+            seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+            print(f"| {n_rows:,} | {name} | {mib:,.0f} | {seconds:.1f} |", flush=True)
+        assert filecmp.cmp(folder / "predicted.csv", folder / "out/clustered.csv", shallow=False)
+        print({path.name: f"{path.stat().st_size / 1e6:,.0f} MB" for path in folder.iterdir()}, file=sys.stderr)
+        shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    run_job(sys.argv[2], Path(sys.argv[3])) if sys.argv[1:2] == ["--job"] else main()
