@@ -1,4 +1,4 @@
-import sys
+import logging
 from pathlib import Path
 
 from textkin.methods.kin import Kin
@@ -6,9 +6,10 @@ from textkin.settings import restore
 from textkin.workflow.logs import logged
 from textkin.workflow.shards import gather
 
+log = logging.getLogger("textkin")
+
 with logged(snakemake.log[0]):
     job, given = snakemake.params.job, snakemake.input
     files = given.rows, given.learned, given.assigned, given.answered, Path(snakemake.output[0]).parent
-    kept = gather(restore(job), Kin(**job["kin"]), *files)
-if kept:
-    print(f"The clusters have changed. The earlier ones, with any edits, are now in {kept}.", file=sys.stderr)
+    if kept := gather(restore(job), Kin(**job["kin"]), *files):
+        log.warning("The clusters have changed. The earlier ones, with any edits, are now in %s.", kept)
