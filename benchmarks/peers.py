@@ -29,11 +29,13 @@ def timed(work, output):
 
 def warm_up():
     """Numba compiles for a minute or more on first use, and keeps most of the result."""
+    from evoc import EVoC
     from umap import UMAP
 
     points = np.random.default_rng(0).random((5000, 32), np.float32)
     descend(points, 16)
     UMAP(metric="cosine").fit(points).transform(points[:10])
+    EVoC().fit(points)
 
 
 def bertopic(source, output, saved=None):
@@ -49,6 +51,25 @@ def transform(saved, source, output):
     from bertopic import BERTopic
 
     write(BERTopic.load(saved).transform(read(source))[0], output)
+
+
+def merge(saved, source, output):
+    from bertopic import BERTopic
+
+    texts = read(source)
+    merged = BERTopic.merge_models([BERTopic.load(saved), BERTopic(embedding_model=ENCODER).fit(texts)])
+    write(merged.topics_[-len(texts) :], output)
+
+
+def fastembed_evoc(source, output):
+    """The texts go to the encoder in order of length, which saves it most of its padding."""
+    from evoc import EVoC
+
+    texts = read(source)
+    order = np.argsort([len(text) for text in texts])
+    vectors = np.array(list(fastembed_model().embed([texts[row] for row in order], batch_size=32)), np.float32)
+    vectors = vectors[np.argsort(order)]
+    write(without_outliers(EVoC().fit_predict(vectors), vectors), output)
 
 
 def levels(peer, output, *sources):
@@ -106,16 +127,21 @@ def sentence_transformers_onnx(source, output, file="onnx/model.onnx"):
 
 
 def fastembed(source, output):
+    model, texts = fastembed_model(), read(source)
+    timed(lambda: list(model.embed(texts)), output)
+
+
+def fastembed_model():
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
     from huggingface_hub import snapshot_download
 
     folder = snapshot_download(ONNX_COPY, allow_patterns=["*.json", "onnx/model.onnx"])
     TextEmbedding.add_custom_model(ONNX_COPY, PoolingType.MEAN, True, ModelSource(hf=ONNX_COPY), 384, "onnx/model.onnx")
-    model, texts = TextEmbedding(ONNX_COPY, specific_model_path=folder), read(source)
+    model = TextEmbedding(ONNX_COPY, specific_model_path=folder)
     model.model.tokenizer.enable_truncation(256)
     model.model.tokenizer.enable_padding()
-    timed(lambda: list(model.embed(texts)), output)
+    return model
 
 
 def faiss_exact(source, output, k):

@@ -1,7 +1,8 @@
 """Time textkin beside its peers, and at scale. Each part writes a file to results/reference/speed.
 
-DATA is a folder with agnews, stackoverflow, tweet, bbc, banking77, 20newsgroups and big_arxiv_titles, each as NAME.csv
-or NAME.csv.gz with the columns text and label. Sets that the workflow has prepared are also found in results/data.
+DATA is a folder with agnews, stackoverflow, tweet, bbc, banking77, 20newsgroups, big_arxiv_titles and the sets of
+`speed_beside.FIELD`, each as NAME.csv or NAME.csv.gz with the columns text and label. Sets that the workflow has
+prepared are also found in results/data.
 """
 
 import argparse
@@ -14,11 +15,13 @@ from statistics import median
 
 from processes import HERE, Bench, measure
 from speed_alone import extremes, interfaces, million, papers, scale, stages, starting
-from speed_beside import automatic, embedding, given, neighbours, predict
+from speed_beside import automatic, embedding, field, given, large, neighbours, predict, update
 
 from textkin.hardware import processor
+from textkin.workflow.commit import current_commit
 
-PARTS = automatic, given, embedding, predict, neighbours, scale, extremes, interfaces, stages, starting, million, papers
+PARTS = (automatic, field, large, given, embedding, predict, update, neighbours)
+PARTS += (scale, extremes, interfaces, stages, starting, million, papers)
 
 
 def merged(runs):
@@ -34,7 +37,7 @@ def run_part(part, bench, repeats):
             for tool, found in line.items():
                 runs.setdefault(case, {}).setdefault(tool, []).append(found)
     cases = {case: {tool: merged(found) for tool, found in line.items()} for case, line in runs.items()}
-    return {"processor": processor(), "cases": cases}
+    return {"processor": processor(), "commit": current_commit(), "cases": cases}
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from textkin.encoders.encoder import TextEncoder
 from textkin.vectors import unit
 
 FIVE = ("agnews", "stackoverflow", "tweet", "banking77", "bbc")
+FIELD = ("hwu64", "loghub_lines", "nhs_survey", "product_titles", "snips")
 SEARCH = """
 import sys, numpy as np
 from textkin.clustering.neighbours import neighbour_graph
@@ -19,21 +20,30 @@ np.save(sys.argv[2], neighbour_graph(np.load(sys.argv[1]), k).indices.reshape(-1
 """
 
 
-def whole(bench, peer, given):
+def whole(bench, corpora, *peers, given=False):
     output = bench.work / "peer.csv"
-    for one in map(bench.corpus, FIVE):
+    for one in corpora:
         k = [one.n_classes] if given else []
-        ours = bench.cluster(one.texts, *(f"-k{n}" for n in k), classes=one.classes)
-        theirs = measure(*PEER, peer, bench.file(one.texts), output, *k) | scored(output, one.classes)
-        yield one.name, {"textkin": ours, peer: theirs}
+        line = {"textkin": bench.cluster(one.texts, *(f"-k{n}" for n in k), classes=one.classes)}
+        for peer in peers:
+            line[peer] = measure(*PEER, peer, bench.file(one.texts), output, *k) | scored(output, one.classes)
+        yield one.name, line
 
 
 def automatic(bench):
-    return whole(bench, "bertopic", given=False)
+    return whole(bench, map(bench.corpus, FIVE), "bertopic", "fastembed_evoc")
+
+
+def field(bench):
+    return whole(bench, map(bench.corpus, FIELD), "bertopic", "fastembed_evoc")
+
+
+def large(bench):
+    return whole(bench, [bench.corpus("big_arxiv_titles").take(np.arange(100_000))], "bertopic")
 
 
 def given(bench):
-    return whole(bench, "kmeans", given=True)
+    return whole(bench, map(bench.corpus, FIVE), "kmeans", given=True)
 
 
 def embedding(bench):
@@ -64,6 +74,17 @@ def predict(bench):
         ours = measure(*OURS, "predict", work / "out/model", source, "-o", work / "assigned.csv", "--overwrite")
         theirs = measure(*PEER, "transform", work / "peer.model", source, work / "peer.csv")
         yield f"{rows:,} of stackoverflow", {"textkin": ours, "bertopic": theirs}
+
+
+def update(bench):
+    """Both sides have learned from 3,000 titles, and are given 10,000 more."""
+    texts, work = bench.corpus("big_arxiv_titles").texts, bench.work
+    bench.cluster(texts[:3000])
+    measure(*PEER, "bertopic", bench.file(texts[:3000]), work / "peer.csv", work / "peer.model")
+    source = bench.file(texts[-10_000:])
+    ours = measure(*OURS, "update", work / "out", source, "-o", work / "updated", "--overwrite")
+    theirs = measure(*PEER, "merge", work / "peer.model", source, work / "peer.csv")
+    yield "10,000 titles", {"textkin": ours, "bertopic": theirs}
 
 
 def neighbours(bench, k=16):

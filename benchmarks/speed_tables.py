@@ -11,10 +11,13 @@ import pandas as pd
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "results/reference/speed"
 TITLES = {
-    "automatic": "File to report with K chosen, beside BERTopic's defaults",
+    "automatic": "File to report with K chosen, beside BERTopic's defaults and beside FastEmbed with EVoC",
+    "field": "The same on files like users' own",
+    "large": "The same on 100,000 titles",
     "given": "The same with K given, beside sentence-transformers and k-means",
     "embedding": "Embedding alone",
     "predict": "Assigning new texts, loading included",
+    "update": "Updating, beside a new BERTopic model merged into the old",
     "neighbours": "Nearest neighbours",
     "scale": "Scale",
     "million": "A million texts",
@@ -30,7 +33,8 @@ COLUMNS |= {"runs_shown": ("Each run's seconds", "")}
 COLUMNS |= {"recall": ("Recall", ".3f"), "agreement": ("Cosine to float32", ".3f")}
 
 
-def section(title, cases, beside):
+def section(title, part, beside):
+    cases = part["cases"]
     rows = [
         {"case": case, "tool": tool, **found}
         | ({"ratio": found["seconds"] / line["textkin"]["seconds"]} if tool != "textkin" and beside else {})
@@ -41,16 +45,15 @@ def section(title, cases, beside):
         if len(row["runs"]) > 1:
             row["runs_shown"] = ", ".join(f"{seconds:.1f}" for seconds in row["runs"])
     shown = {key: value for key, value in COLUMNS.items() if any(key in row for row in rows)}
-    lines = [f"## {title}", "", f"| Case | Tool | {' | '.join(name for name, _ in shown.values())} |"]
+    origin = f"Commit {(part['commit'] or 'unknown')[:7]}, on {part['processor']}."
+    lines = [f"## {title}", "", origin, "", f"| Case | Tool | {' | '.join(name for name, _ in shown.values())} |"]
     lines.append("|---|---|" + "--:|" * len(shown))
     for row in rows:
         cells = (format(row[key], style) if key in row else "" for key, (_, style) in shown.items())
         lines.append(f"| {row['case']} | {row['tool']} | {' | '.join(cells)} |")
     if "ratio" in shown and len(cases) > 2:
-        lines += [
-            "",
-            f"Geometric mean of the ratios: {geometric_mean(row['ratio'] for row in rows if 'ratio' in row):.1f}.",
-        ]
+        ratios = pd.DataFrame(rows).dropna(subset="ratio").groupby("tool")["ratio"].agg(geometric_mean)
+        lines += ["", f"Geometric mean of the ratios: {', '.join(f'{v:.1f} for {k}' for k, v in ratios.items())}."]
     return "\n".join(lines)
 
 
@@ -88,8 +91,7 @@ page = [
     "# Timings",
     "One run each, or the median of those listed. [The page on speed](../../../docs/speed.md) gives the method.",
 ]
-page += [f"Processor: {'; '.join({part['processor'] for part in parts.values()})}."]
-page += [section(TITLES[name], part["cases"], name != "stages") for name, part in parts.items()]
+page += [section(TITLES[name], part, name != "stages") for name, part in parts.items()]
 if (FOLDER / "steps.json").exists():
     steps = pd.read_json(FOLDER / "steps.json").T
     lines = [f"| Step | {' | '.join(steps.columns)} |", "|---|--:|--:|"]
