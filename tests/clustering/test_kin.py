@@ -141,6 +141,8 @@ def test_a_peak_is_taken_and_a_plateau_gives_its_middle_wherever_it_is_highest(r
     flat = -evidence(np.zeros(13)).scores[COUNTS.searchsorted(COUNTS.clip(6, 24))] - (COUNTS < 6)
     plateau = evidence(flat + 0.01 * rng.random(13))
     assert (plateau.best, plateau.plausible) == (12, (6, 24)) and "from 6 to 24" in plateau.statement
+    nested = replace(plateau, nested=True).record()
+    assert plateau.record()["weak"] and not nested["weak"] and "6 to 24" in nested["statement"]
 
 
 @pytest.mark.parametrize("rise", [0.3, 0.6])

@@ -24,6 +24,8 @@ class Evidence:
     n_rows: int
     set_apart: int = 0
     """Clusters of one much-repeated text, which the candidates include and the scores do not."""
+    nested: bool = False
+    """Whether the result has several levels. Then a wide range of good numbers is to be expected, and is no doubt."""
 
     def record(self) -> dict[str, Any]:
         """Give the scores and the verdict as JSON values, which a later release can show without judging anew."""
@@ -69,7 +71,7 @@ class Evidence:
         fewest, most = self.plausible
         if len(self.candidates) < 3:
             return "there are too few distinct texts to compare many numbers"
-        if self._within(NEARLY_AS_GOOD)[-1] > 2 * fewest:
+        if self._within(NEARLY_AS_GOOD)[-1] > 2 * fewest and not self.nested:
             return f"any number from {fewest} to {most} scores about as well"
         if self.best == self.candidates[-1]:
             return "it is the most that were tried, and more may fit better"

@@ -1,5 +1,6 @@
 """kin, the default method: merges neighbourhoods in a space of meaning and words, and ends as a linear classifier."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -92,7 +93,8 @@ class Kin(Method):
         plan = plan_levels(len(texts.distinct), n_clusters, run.other_counts, run.most_levels)
         with_student = self.wants_student(texts, sample.vectors, run)
         predictor, tree = sample.grow_tree(classifier, n_clusters, plan, self.rounds, with_student)
-        return Fitted(predictor, tree, evidence.record() if evidence else None, len(set(sample.rows)))
+        record = replace(evidence, nested=tree.paths.shape[1] > 1).record() if evidence else None
+        return Fitted(predictor, tree, record, len(set(sample.rows)))
 
     def complete(self, fitted: Fitted, found: Assignment, inputs: Inputs) -> Clustering:
         """Finish the fit, given the predictor's answers for all distinct texts."""
