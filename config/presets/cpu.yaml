@@ -17,7 +17,7 @@ method_settings:
   dsedc: {epochs: 100}
   sedcn: {epochs: 150}
   stc2_lpi: {epochs: 5, restarts: 3}
-  self_train: {pretrain_batch_size: 256, max_steps: 300, restarts: 10}
+  self_train: {pretrain_batch_size: 256, pretrain_min_steps: 600, max_steps: 300, restarts: 10}
   sbert: *encoder
   sccl: {<<: *frozen, views: [rb0.1, be0.1]}
   rstc: *hapl

@@ -18,7 +18,7 @@ def test_sif_matches_loops(rng):
     means = np.array(
         [np.mean([vectors[w] * 0.1 / (0.1 + words.count(w) / len(words)) for w in s], 0) for s in sentences]
     )
-    first = np.linalg.eigh(np.cov(means.T))[1][:, -1]
+    first = np.linalg.eigh(means.T @ means)[1][:, -1]
     rest = means - np.outer(means @ first, first)
     np.testing.assert_allclose(
         sif_embeddings(sentences, vectors), (rest - rest.min(0)) / np.ptp(rest, axis=0), atol=1e-5
