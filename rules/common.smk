@@ -130,6 +130,11 @@ def cluster_reports(wildcards):
         return files.cluster_reports()
 
 
+def kin_corpora():
+    with plain_errors():
+        return files.kin_corpora()
+
+
 def remote_file(wildcards):
     return next(file for file in plan.records[wildcards.dataset].files if file.name == wildcards.file).model_dump()
 

@@ -5,11 +5,6 @@ from textkin.fingerprint import fingerprint
 BENCHMARKS = Path(workflow.basedir, "benchmarks")
 
 
-def kin_corpora(wildcards=None):
-    with plain_errors():
-        return files.kin_corpora()
-
-
 rule measure_kin:
     input:
         lambda wildcards: kin_corpora()[wildcards.dataset],

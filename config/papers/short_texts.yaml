@@ -162,6 +162,7 @@ exhibits:
   hapl_figure5:
     kind: bars
     title: "Figure 5: augmentation strategies"
+    least_arms: 2
     datasets: *augmented
     arms:
       - *be

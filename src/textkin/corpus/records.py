@@ -74,7 +74,7 @@ class UserCorpus(Settings):
     sample_rows: int = Field(default=250_000, ge=100, le=MAX_ROWS)
     """The most rows that a job of `clusters` holds; [fewer if texts are long](cluster.md#large-corpora)."""
     paper: Literal["documents", "short_texts"] = "documents"
-    """The paper whose methods run on it and whose tables show it."""
+    """The paper whose methods run on it, unless `methods` names others."""
 
     @property
     def sample_bytes(self) -> int:
