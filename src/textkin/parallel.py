@@ -34,6 +34,11 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
     return list(_results(work, items))
 
 
+def in_parts(work: Callable[[slice], Result], n_rows: int) -> list[Result]:
+    """The results for blocks of rows, in order."""
+    return in_parallel(work, _blocks(n_rows))
+
+
 def by_rows(work: Callable[[slice], np.ndarray], n_rows: int) -> np.ndarray:
     """The results for blocks of rows, one below the other."""
     blocks, whole = _blocks(n_rows), np.empty(0)

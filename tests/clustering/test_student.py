@@ -6,8 +6,9 @@ import pytest
 import scipy.sparse as sp
 
 from textkin import TextClusterer
-from textkin.clustering.distillation import sparse_ridge
+from textkin.clustering.distillation import sparse_ridge, trained_student
 from textkin.evaluation.metrics import accuracy
+from textkin.vectors import unit
 
 WORDS = np.array([f"{a}{b}{c}o" for a in "bdfgklmn" for b in "aeiu" for c in "lmnprstv"]).reshape(8, 32)
 """Seven themes' words, and those that all use."""
@@ -51,6 +52,20 @@ def test_conjugate_gradients_reach_the_ridge_solution_also_for_a_target_of_zeros
     targets, dense = rng.normal(size=(60, 40)) * (np.arange(40) > 0), inputs.toarray()
     expected = np.linalg.solve(dense.T @ dense + 0.5 * np.eye(20), dense.T @ targets)
     np.testing.assert_allclose(sparse_ridge(inputs, targets, 0.5, 20), expected, atol=1e-6)
+
+
+def test_the_student_learns_no_word_of_fewer_than_four_texts_and_guesses_unit_vectors(rng):
+    weights = sp.csr_array(np.triu(rng.uniform(0.1, 1, (8, 8))).astype(np.float32))
+    vectors = unit(rng.normal(size=(8, 5)))
+    student = trained_student(weights, vectors, mean := vectors.mean(axis=0))
+    assert student.codes.any(axis=1).tolist() == [False] * 3 + [True] * 5
+    guessed = student.vectors(weights, mean)
+    np.testing.assert_allclose(np.linalg.norm(guessed, axis=1), 1, atol=1e-5)
+    np.testing.assert_allclose(
+        unit(guessed - mean), unit(weights @ (student.codes * student.steps[:, None])), atol=1e-5
+    )
+    known = student.known_share(weights, np.ones(8), np.arange(1, 9))
+    assert known[0] == pytest.approx((16 + 25 + 36 + 49 + 64) / (204 + 64)) and known[7] == 0.5
 
 
 def test_the_encoder_reads_few_new_texts_and_the_answers_are_as_if_it_read_all(fitted):

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from textkin.clustering.predictor import Predictor
-from textkin.clustering.prototypes import QUANTILES
+from textkin.clustering.prototypes import GROUP_SIZE, QUANTILES
 from textkin.clustering.student import Student
 from textkin.parallel import in_parallel
 from textkin.vectors import quantise, unit
@@ -22,7 +22,11 @@ def student_can_pay(n_texts: int, sample_size: int) -> bool:
 
 
 def trained_student(weights: sp.csr_array, vectors: np.ndarray, mean: np.ndarray) -> Student:
-    """Regress the texts' vectors, less their mean, on their TF-IDF weights. It settles no text until checked."""
+    """Regress the texts' vectors, less their mean, on their TF-IDF weights. It settles no text until checked.
+
+    A word of very few texts is left out, as its weights would give their vectors away.
+    """
+    weights = (weights * (weights.sign().sum(axis=0) >= GROUP_SIZE)).tocsr()
     codes, steps = quantise(sparse_ridge(weights, unit(vectors.astype(np.float32)) - mean, PENALTY, ROUNDS), 127)
     return Student(codes, steps, np.inf, 0, np.zeros(1), np.zeros(1))
 

@@ -31,6 +31,7 @@ from textkin.text.words import split_words
 from textkin.vectors import Rows, directions, distinct, membership
 
 DOMINANT_COPIES, DOMINANT_SHARE = 20, 0.05
+BLOCK_TEXTS = 5000
 SAMPLES_FOR_SUBTHEMES = 3
 """Sub-themes are learned from this many times the sample, of which one cluster gives at most one sample."""
 
@@ -172,8 +173,8 @@ class TrainingSample:
         """Gather each cluster's texts: those of the sample and, in a larger file, more, so that rare themes show."""
         parts = [self.texts]
         others = np.setdiff1d(_sample(self.collection.copies, SAMPLES_FOR_SUBTHEMES * self.size, self.seed), self.rows)
-        for start in range(0, len(others), self.size):
-            rows = others[start : start + self.size]
+        for start in range(0, len(others), BLOCK_TEXTS):
+            rows = others[start : start + BLOCK_TEXTS]
             parts.append(flat.read(self.collection.distinct, self.vectors, rows, np.float32).placed)
         labels = [root.scores(part).argmax(axis=1) for part in parts]
 

@@ -14,6 +14,7 @@ from textkin.clustering.prototypes import Prototypes
 from textkin.clustering.space import Representation, Space
 from textkin.clustering.student import Guess, Reading, Student
 from textkin.encoders.cache import text_key
+from textkin.parallel import in_parts
 from textkin.progress import displaying, in_blocks
 from textkin.storage import State
 from textkin.text.term_weights import tfidf
@@ -129,7 +130,7 @@ class Predictor:
             placed, cosine = self.read(texts, vectors, places)
             keys = [pin_key(texts[row], vectors, row) for row in places.tolist()]
             folds = np.fromiter(map(fold_of, keys), int, len(keys))
-            found.leaves[rows], found.confidence[rows], _ = self.route(placed, folds)
+            found.leaves[rows], found.confidence[rows] = self._route_in_parts(placed, folds)
             if self.prototypes:
                 found.novelty[rows] = self.prototypes.novelty(cosine)
             for row, key in enumerate(keys if self.pinned else (), rows.start):
@@ -143,9 +144,10 @@ class Predictor:
         some = [texts[row] for row in rows.tolist()]
         if not self.student:
             return self._reading(vectors[rows], self.space.count(self.space.words_of(some), dtype)[0])
-        guess = self.guess(self.student, some, dtype)
-        placed, cosine = guess.reading.placed, self.student.cosine(guess)
-        if len(open_ := np.flatnonzero(~self.student.settles(guess))):
+        student = self.student
+        guess = Guess.joined(in_parts(lambda part: self.guess(student, some[part], dtype), len(some)))
+        placed, cosine = guess.reading.placed, student.cosine(guess)
+        if len(open_ := np.flatnonzero(~student.settles(guess))):
             with displaying(None):
                 encoded = self._reading(vectors[rows[open_]], guess.counts[open_])
             placed.points[open_], cosine[open_] = encoded.placed.points, encoded.cosine
@@ -156,7 +158,8 @@ class Predictor:
         counts, unknown = self.space.count(self.space.words_of(texts), dtype)
         reading = self._reading(student.vectors(tfidf(counts, self.space.idf), self.space.vector_mean), counts)
         scores = cast(Step, self.steps[0]).classifier.scores(reading.placed)
-        known, gap = self.space.known_share(counts, unknown), np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1)
+        known = student.known_share(counts, unknown, self.space.idf)
+        gap = np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1)
         return Guess(reading, counts, (known * gap).round(9), known)
 
     def _reading(self, vectors: np.ndarray, counts: sp.csr_array) -> Reading:
@@ -173,6 +176,10 @@ class Predictor:
             else:
                 step.apply(placed, folds, found)
         return found
+
+    def _route_in_parts(self, placed: Representation, folds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        parts = in_parts(lambda part: self.route(placed.take(part), folds[part]), len(folds))
+        return np.concatenate([part.leaves for part in parts]), np.concatenate([part.confidence for part in parts])
 
     def state(self) -> State:
         parts: State = {"space": self.space.state(), "steps": [step.state() for step in self.steps]}

@@ -70,12 +70,6 @@ class Space:
         counts, unknown = count_words(words, self._column_of)
         return counts.astype(dtype), unknown
 
-    def known_share(self, counts: sp.csr_array, unknown: np.ndarray) -> np.ndarray:
-        """Give the vocabulary's share of each text's words, by squared IDF. Unknown words count as the rarest."""
-        squares = self.idf.astype(float) ** 2
-        known = counts.sign() @ squares
-        return known / (known + unknown * squares.max()).clip(1)
-
     def words_of(self, texts: Iterable[str]) -> Iterator[list[str]]:
         """Split texts into words, unless none would count."""
         return (split_words(text) if len(self.vocabulary) else [] for text in texts)

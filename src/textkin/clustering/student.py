@@ -1,5 +1,6 @@
 """A student of the encoder: it guesses a text's sentence vector from its words, and knows when to trust the guess."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +20,11 @@ class Reading(NamedTuple):
     cosine: np.ndarray
     """To the nearest prototype; NaN without any."""
 
+    @classmethod
+    def joined(cls, parts: Sequence["Reading"]) -> "Reading":
+        placed, cosines = zip(*parts, strict=True)
+        return cls(Representation.joined(placed), np.concatenate(cosines))
+
 
 class Guess(NamedTuple):
     """Texts placed by the student's vectors, with the signs of whether that will do."""
@@ -29,7 +35,12 @@ class Guess(NamedTuple):
     margin: np.ndarray
     """The gap between the scores of a text's two best clusters, times `known`."""
     known: np.ndarray
-    """The share of a text's words that are in the vocabulary. The student is blind to the others."""
+    """The share of a text's words that the student has learned. It is blind to the others."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Guess"]) -> "Guess":
+        readings, counts, margins, known = zip(*parts, strict=True)
+        return cls(Reading.joined(readings), sp.vstack(counts, "csr"), np.concatenate(margins), np.concatenate(known))
 
     def familiarity(self, known_weight: float) -> np.ndarray:
         """Rank the texts as their true cosines to the nearest prototype would, which unknown words lower."""
@@ -57,6 +68,11 @@ class Student:
         along = np.einsum("nd,d->n", directions, mean)
         return mean + directions * (np.sqrt((along**2 + 1 - mean @ mean).clip(0)) - along)[:, None]
 
+    def known_share(self, counts: sp.csr_array, unlisted: np.ndarray, idf: np.ndarray) -> np.ndarray:
+        """Give the share of each text's words that it has learned, by squared IDF. `unlisted` ones count as rarest."""
+        squares, present = idf.astype(float) ** 2, counts.sign()
+        return present @ (squares * self._learned) / (present @ squares + unlisted * squares.max()).clip(1)
+
     def settles(self, guess: Guess) -> np.ndarray:
         """Flag the texts that need no encoder: familiar ones that are far from any border between clusters."""
         return (guess.margin > self.least_margin) & (guess.familiarity(self.known_weight) >= self.familiarities[0])
@@ -67,6 +83,10 @@ class Student:
 
     def state(self) -> State:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @cached_property
+    def _learned(self) -> np.ndarray:
+        return np.asarray(self.codes.any(axis=1))
 
     @cached_property
     def _table(self) -> np.ndarray:
