@@ -40,6 +40,13 @@ def test_both_levels_are_found_and_nest_for_new_texts_too(counts, rng):
     assert_nested(levels_of(model, rng.normal(size=(300, 48))))
 
 
+def test_a_large_cluster_opens_as_well_on_its_leading_axes(rng, monkeypatch):
+    monkeypatch.setattr(subthemes, "MOST_TEXTS_IN_FULL", 100)
+    monkeypatch.setattr(subthemes, "LEADING_AXES", 12)
+    vectors, classes = nested_blobs(rng, 3, 3, 60)
+    assert accuracy(classes, levels_of(TextClusterer((3, 9)).fit(vectors), vectors)[1]) > 0.98
+
+
 def test_shapeless_clusters_get_no_subthemes(rng):
     vectors = nested_blobs(rng, 4, 1, 200)[0]
     assert len(levels_of(TextClusterer(4).fit(vectors), vectors)) == 1

@@ -12,7 +12,7 @@ from textkin.settings import digest
 from textkin.storage import read_bundle, write_bundle
 from textkin.vectors import LARGEST_WEIGHT, lengths, quantise, top_k
 
-LAYERS, BLOCK_ROWS = 16, 128
+LAYERS, BLOCK_ROWS = 16, 256
 GRAPH = """
 <ir_version: 9, opset_import: ["" : 17, "com.microsoft" : 1]>
 products (uint8[m, d] rows, int8[l, d, n] columns, float[l, 1, n] steps) => (float[l, m, n] scores)

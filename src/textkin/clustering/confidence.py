@@ -47,7 +47,7 @@ class CrossFittedCentres:
 
     def gaps(self, points: np.ndarray, labels: np.ndarray, folds: np.ndarray) -> np.ndarray:
         """Compute each text's cosine to its cluster's centre, less its highest to any other."""
-        points, cosines = unit(points[:, self.columns]), np.empty((len(points), self.centres.shape[1]))
+        points, cosines = unit(points.take(self.columns, axis=1)), np.empty((len(points), self.centres.shape[1]))
         for fold in np.unique(folds):
             cosines[folds == fold] = points[folds == fold] @ self.centres[fold].T.astype(points.dtype)
         own = cosines[np.arange(len(labels)), labels]

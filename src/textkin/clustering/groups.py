@@ -6,6 +6,8 @@ from textkin.parallel import by_rows
 from textkin.vectors import membership, renumber, unit
 
 ROUNDS = 6
+MOST_ROWS_FOR_ALL_PRODUCTS = 3000
+"""One large product is far quicker than hundreds of thin ones, but needs memory for all pairs."""
 
 
 def small_groups(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -31,10 +33,12 @@ def _nearest_centres(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
 def _kmeans_plusplus(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Greedy k-means++: of a few texts drawn by their distance from the seeds so far, the most useful is the next."""
     chosen, distances = [], np.full(len(points), 2, np.float32)
+    products = points @ points.T if len(points) <= MOST_ROWS_FOR_ALL_PRODUCTS else None
     for _ in range(count):
         running = np.cumsum(distances)
         drawn = np.searchsorted(running, rng.random(4) * running[-1]).clip(max=len(points) - 1)
-        outcomes = np.minimum(distances, (1 - points[drawn] @ points.T).clip(1e-9))
+        cosines = np.ascontiguousarray((points @ points[drawn].T).T) if products is None else products[drawn]
+        outcomes = np.minimum(distances, (1 - cosines).clip(1e-9))
         best = outcomes.sum(axis=1).argmin()
         chosen.append(drawn[best])
         distances = outcomes[best]

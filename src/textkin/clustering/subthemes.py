@@ -12,9 +12,11 @@ from textkin.clustering.merge_tree import Groups, Merge, agglomerate, owners_aft
 from textkin.clustering.smoothing import averaging, linked, neighbour_count, others_nearest, smooth
 from textkin.clustering.space import Representation
 from textkin.parallel import in_parallel
-from textkin.vectors import renumber
+from textkin.vectors import renumber, unit
 
 GROUPS_A_THEME, LEAST_GROUPS, LEAST_SIZE, LEAST_VARIANCE = 3, 30, 4, 0.02
+MOST_TEXTS_IN_FULL, LEADING_AXES = 4000, 256
+"""The texts of a larger cluster are linked and grouped in fewer dimensions, which saves most of the time."""
 LEAST_GROWTH = 1.5
 """A level that was not asked for must have this many times the themes of the one above."""
 
@@ -44,8 +46,9 @@ class Dendrogram:
         """How many of the merges join groups that differ by more than noise."""
         if n < 2 or not points.any():
             return
-        self.links = linked(others_nearest(points, min(n - 1, neighbour_count(n, max(1, round(n_themes))))))
-        smoothed = smooth(points, self.links)
+        compared = on_leading_axes(points, rng) if n > MOST_TEXTS_IN_FULL else points
+        self.links = linked(others_nearest(compared, min(n - 1, neighbour_count(n, max(1, round(n_themes))))))
+        smoothed = smooth(compared, self.links)
         count = max(int(np.ceil(GROUPS_A_THEME * n_themes)), min(LEAST_GROUPS, n // LEAST_SIZE), 2)
         self.groups = small_groups(smoothed, count, rng)
         groups = Groups.of(self.groups, [points, smoothed])
@@ -71,6 +74,12 @@ class Dendrogram:
         sizes = np.bincount(classifier.scores(self.texts).argmax(axis=1))
         kept = np.flatnonzero(sizes >= min(LEAST_SIZE, sizes.max()))
         return Branch(classifier.columns(kept), paths[kept])
+
+
+def on_leading_axes(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Give the points' directions within the leading singular vectors of some of them."""
+    some = points[rng.permutation(len(points))[:MOST_TEXTS_IN_FULL]]
+    return unit(points @ np.linalg.eigh(some.T @ some)[1][:, -LEADING_AXES:])
 
 
 def exceeds_noise(groups: Groups, merge: Merge, width: int) -> bool:

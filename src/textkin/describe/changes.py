@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.special import bdtr
 
 from textkin.model.themes import Themes
 
@@ -18,6 +17,8 @@ def changes_between(before: Themes, after: Themes) -> list[dict[str, Any]]:
     Old clusters are compared among themselves, so that a new theme does not make them all seem to shrink. The test is
     binomial, with Bonferroni's correction: if nothing changed, one update in twenty at most says that something did.
     """
+    from scipy.special import bdtr  # Slow to load, and only an update needs it.
+
     level, old = after.tree.main, before.numbers(before.tree.main)
     then, now = np.array(before.sizes(level)), np.array(after.sizes(level))
     chance, changes = now[old].sum() / max(1, now[old].sum() + then.sum()), []

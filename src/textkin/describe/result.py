@@ -13,6 +13,7 @@ from textkin.describe.summaries import Summary
 from textkin.encoders.lazy import LazyVectors
 from textkin.model.model import Model
 from textkin.options import Options
+from textkin.parallel import one_thread_each
 from textkin.progress import announce
 from textkin.settings import Settings
 from textkin.text.collection import BLANK, Texts
@@ -79,7 +80,8 @@ def describe_result(
     if not embedded and not all(map(all, themes.names)):
         embedded = LazyVectors(model.load_encoder(options.device), texts.distinct, options.cache)
     points_of = points_of or points_in_model(model, texts, options)
-    description = describe(texts, found, themes, points_of, excluded, embedded, provenance.summaries)
+    with one_thread_each():  # Its products are many and small, so further threads would only wait for each other.
+        description = describe(texts, found, themes, points_of, excluded, embedded, provenance.summaries)
     themes = replace(themes, names=[[theme.name for theme in level] for level in description.levels])
     return Result(replace(model, themes=themes), texts, found, provenance, description)
 
