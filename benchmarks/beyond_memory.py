@@ -13,29 +13,33 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
 
 from textkin.corpus.records import UserCorpus
 from textkin.methods.kin import Kin
 from textkin.workflow import shards
 
-SHARDS, BLOCK = 2, 500_000
+SHARDS = 2
 
 
-def write_table(titles, n_rows, copies, path):
-    """Each text is a title and the last word of another, so that there are as many different ones as are needed."""
+def write_parts(titles, n_rows, copies, folder):
+    """Write half the rows as CSV, and half as Parquet in one row group. A text is a title and another's last word."""
     words = np.array([f" {title.split()[-1]}" for title in titles], object)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        for start in range(0, n_rows, BLOCK):
-            rows = np.arange(start, min(start + BLOCK, n_rows))
-            turn, title = np.divmod(rows // copies, len(titles))
-            block = pd.DataFrame({"id": rows, "text": titles[title] + words[(title + turn + 1) % len(titles)]})
-            block.to_csv(file, index=False, header=not start)
+    turn, title = np.divmod(np.arange(n_rows // copies + 1), len(titles))
+    rows = np.arange(n_rows)
+    table = pa.table(
+        {"id": rows, "text": pa.array(titles[title] + words[(title + turn + 1) % len(titles)]).take(rows // copies)}
+    )
+    folder.mkdir(parents=True)
+    pyarrow.csv.write_csv(table[: n_rows // 2], folder / "1.csv")
+    pyarrow.parquet.write_table(table[n_rows // 2 :], folder / "2.parquet", row_group_size=n_rows, use_dictionary=False)
 
 
 def run_job(name, folder):
     """Call what the workflow's script calls."""
-    corpus, kin = UserCorpus(path=folder / "in.csv", n_clusters=20), Kin(encoder="none")
+    corpus, kin = UserCorpus(path=folder / "parts", n_clusters=20), Kin(encoder="none")
     shared = f"{folder}/rows", f"{folder}/learned"
     dealt, assigned, answered = ([f"{folder}/{kind}-{n}" for n in range(SHARDS)] for kind in ("texts", "found", "rows"))
     if name == "learn":
@@ -55,23 +59,23 @@ def main():
     parser.add_argument("titles", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("rows", type=int, nargs="+")
-    parser.add_argument("--copies", type=int, default=10)
+    parser.add_argument("--copies", type=int, default=100)
     given = parser.parse_args()
     titles = np.array(read(given.titles).texts, object)
     print("| Rows | Job | Peak MiB | Processor seconds |\n|--:|---|--:|--:|")
     for n_rows in given.rows:
-        (folder := given.folder / str(n_rows)).mkdir(parents=True)
-        write_table(titles, n_rows, given.copies, folder / "in.csv")
+        folder = given.folder / str(n_rows)
+        write_parts(titles, n_rows, given.copies, folder / "parts")
         names = ["learn", *(f"assign-{n}" for n in range(SHARDS)), "gather"]
         commands = {name: [sys.executable, __file__, "--job", name, folder] for name in names}
-        commands["predict"] = [*OURS, "predict", folder / "out", folder / "in.csv", "-o", folder / "predicted.csv"]
+        commands["predict"] = [*OURS, "predict", folder / "out", folder / "parts", "-o", folder / "predicted.csv"]
         for name, command in commands.items():
             before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
             mib = measure(*command)["mib"]
             seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
             print(f"| {n_rows:,} | {name} | {mib:,.0f} | {seconds:.1f} |", flush=True)
         assert filecmp.cmp(folder / "predicted.csv", folder / "out/clustered.csv", shallow=False)
-        print({path.name: f"{path.stat().st_size / 1e6:,.0f} MB" for path in folder.iterdir()}, file=sys.stderr)
+        print({path.name: f"{path.stat().st_size / 1e6:,.0f} MB" for path in folder.rglob("*")}, file=sys.stderr)
         shutil.rmtree(folder)
 
 

@@ -1,5 +1,6 @@
 """A file gives the same table, or the same error, wherever its batches and chunks of bytes end."""
 
+import csv
 import gzip
 import io
 from itertools import pairwise
@@ -18,6 +19,7 @@ from textkin.files import batches, cells, column_types, decoding
 from textkin.files import delimited as csv_reader
 from textkin.files.reading import read_batches, read_table
 from textkin.files.spool import Spool
+from textkin.files.spreadsheet import escape, write_csv
 from textkin.files.writing import write_table
 
 LONG = [["id", "text"], *([str(row), TEXTS[row % len(TEXTS)]] for row in range(300))]
@@ -156,3 +158,11 @@ def test_a_type_must_suit_every_batch(tmp_path, monkeypatch):
     assert [kind.kind for kind in written.dtypes] == [*"ifOOM"]
     pd.testing.assert_frame_equal(written, pd.read_parquet(tmp_path / "whole.parquet"))
     assert (tmp_path / "rows.jsonl").read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_cells_are_quoted_as_the_csv_module_does(tmp_path, rng, width):
+    rows = [["".join(rng.choice([*'a", \r\n;='], rng.integers(4))) for _ in range(width)] for _ in range(99)]
+    write_csv(tmp_path / "a.csv", pd.DataFrame(rows[1:], columns=rows[0]))
+    csv.writer(expected := io.StringIO()).writerows(map(escape, row) for row in rows)
+    assert (tmp_path / "a.csv").read_bytes() == expected.getvalue().encode("utf-8-sig")

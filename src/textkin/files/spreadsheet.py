@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
 
 _NUMBER = r"[-+](?:(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?%?)?\s*\Z"
 _FORMULA = re.compile(rf"\s*(?!{_NUMBER})[-=+@＝＋－＠]")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _ROWS_AT_ONCE = 50_000
 
@@ -52,14 +52,23 @@ def write_csv_batches(path: Path, batches: Iterable[pd.DataFrame], name: str) ->
     fit = _ExcelFit()
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write("\ufeff")
-        writer = csv.writer(file)
         for number, batch in enumerate(batches):
             if not number:
-                writer.writerow(map(escape, batch.columns))
+                file.write(_lines([map(_written, batch.columns)]))
             for start in range(0, len(batch), _ROWS_AT_ONCE):
                 block = batch.iloc[start : start + _ROWS_AT_ONCE]
-                writer.writerows(zip(*fit.measured(block), strict=True))
+                file.write(_lines(zip(*fit.measured(block), strict=True)))
     return fit.warnings(name)
+
+
+def _written(cell: str) -> str:
+    """Escape and quote a cell. Unlike `csv.writer`, this is done once for all copies of a cluster's name."""
+    cell = escape(cell)
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+
+
+def _lines(rows: Iterable[Iterable[str]]) -> str:
+    return "".join([(line or '""') + "\r\n" for line in map(",".join, rows)])
 
 
 @dataclass
@@ -73,12 +82,12 @@ class _ExcelFit:
     """The row, and the column's position and name."""
 
     def measured(self, block: pd.DataFrame) -> Iterator[Iterable[str]]:
-        """Yield the columns of some further rows, escaped."""
+        """Yield the columns of some further rows, as they are written."""
         for position, (name, column) in enumerate(block.items()):
             cells = list(map(str, column.tolist()))
-            written = {cell: escape(cell) for cell in dict.fromkeys(cells)}
+            written = {cell: _written(cell) for cell in dict.fromkeys(cells)}
             if max(map(len, written.values())) > EXCEL_CHARACTERS // 2:  # Excel counts an emoji twice
-                self._count_long([written[cell] for cell in cells], position, str(name))
+                self._count_long(list(map(escape, cells)), position, str(name))
             yield map(written.__getitem__, cells)
         self.n_rows, self.n_columns = self.n_rows + len(block), len(block.columns)
 

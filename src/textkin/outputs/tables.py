@@ -84,9 +84,10 @@ def cluster_table(result: Result, level: int | None = None, totals: Totals | Non
     return pd.DataFrame(lines).round({"mean_confidence": 4})
 
 
-def _cells(column: pd.Series) -> np.ndarray | list[str]:
+def _cells(column: pd.Series) -> np.ndarray:
     if column.dtype.kind == "i":
         return np.array([*map(str, range(column.to_numpy().max(initial=0) + 1)), ""], object)[column]
     if column.dtype.kind == "f":
-        return ["" if value != value else f"{value:.4f}" for value in column.tolist()]
+        places, values = column.factorize()
+        return np.array([*map("{:.4f}".format, values), ""], object)[places]
     return column.to_numpy()
