@@ -75,7 +75,8 @@ def main():
             seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
             print(f"| {n_rows:,} | {name} | {mib:,.0f} | {seconds:.1f} |", flush=True)
         assert filecmp.cmp(folder / "predicted.csv", folder / "out/clustered.csv", shallow=False)
-        print({path.name: f"{path.stat().st_size / 1e6:,.0f} MB" for path in folder.rglob("*")}, file=sys.stderr)
+        sizes = {path.name: path.stat().st_size // 10**6 for path in folder.rglob("*")}
+        print(", ".join(f"{name} {size:,} MB" for name, size in sizes.items() if size), file=sys.stderr)
         shutil.rmtree(folder)
 
 

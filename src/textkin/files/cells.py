@@ -37,7 +37,10 @@ def check_size(*, n_bytes: int = 0, n_lines: int = 0, n_rows: int = 0, n_columns
         (n_cells, MAX_CELLS, "cells"),
     ):
         if size > limit:
-            raise TextkinError(f"it holds more than the limit of {limit:,} {unit}. Split it or take a sample.")
+            raise TextkinError(
+                f"it holds more than the limit of {limit:,} {unit}. Split it or take a sample. Only `textkin predict` "
+                "and the workflow's `clusters` take any number of rows, as CSV or Parquet."
+            )
 
 
 def check_rows(text: str, rows: Iterable[object] | None = None, spare: int = 0, between: str = "\n") -> None:
