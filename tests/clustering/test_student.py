@@ -100,7 +100,9 @@ def test_unfamiliar_texts_go_to_the_encoder_and_become_a_theme(fitted):
     assert encoder.read >= {"?!", *np.array(texts)[classes == 5]} and novelty[classes == 5].median() > 0.95
     updated = copy(model).partial_fit(texts)
     assert updated.n_clusters_ == 5 and accuracy(classes, updated.labels_) > 0.95
+    encoder.read.clear()
     assert np.array_equal(updated.predict(texts), updated.labels_)
+    assert encoder.read >= set(np.array(texts)[updated.labels_ == 4]) and len(set(texts) - encoder.read) > 300
 
 
 def test_a_split_moves_no_other_text_and_predict_agrees_with_it():
@@ -119,3 +121,13 @@ def test_there_is_no_student_in_a_small_file_or_where_words_say_nothing_of_the_v
     assert not fit(texts[:2900], Encoder()).model_.predictor.student
     noise = [" ".join(words) for words in np.random.default_rng(0).choice(WORDS.ravel(), (3100, 5))]
     assert not fit(noise, unrelated).model_.predictor.student
+
+
+def test_teaching_and_further_themes_work_with_a_student():
+    texts, classes = corpus(3100, range(4), 5)
+    model = fit(texts, Encoder())
+    sheet = model.review(40)
+    model.teach(sheet.assign(answer=np.array([*"AABC"])[classes[sheet["row"] - 1]]))
+    assert model.model_.predictor.student and accuracy((classes - 1).clip(0), model.labels_) > 0.95
+    found = model.assign(texts, several=True)
+    assert np.array_equal(found["cluster"], model.labels_) and np.array_equal(found["confidence"], model.confidence_)

@@ -91,9 +91,13 @@ class Step:
             confidence = np.tanh(best - scores.max(axis=1))
         found.confidence[rows] = np.minimum(found.confidence[rows], confidence.round(4))
 
-    def _divert(self, texts: Representation, rivals: np.ndarray, found: Assignment) -> None:
+    def diverting_scores(self, texts: Representation, rivals: np.ndarray) -> np.ndarray:
+        """Score staying, in the first column, and then each target."""
         staying = (texts.points @ rivals).max(axis=1, initial=-np.inf)
-        scores = np.column_stack([staying, self.classifier.scores(texts)]).round(9)
+        return np.column_stack([staying, self.classifier.scores(texts)]).round(9)
+
+    def _divert(self, texts: Representation, rivals: np.ndarray, found: Assignment) -> None:
+        scores = self.diverting_scores(texts, rivals)
         rows = np.flatnonzero(columns := scores.argmax(axis=1))
         found.leaves[rows] = self.targets[columns[rows] - 1]
         found.confidence[rows] = np.tanh(np.ptp(np.sort(scores[rows])[:, -2:], axis=1)).round(4)
@@ -154,12 +158,19 @@ class Predictor:
         return Reading(placed, cosine)
 
     def guess(self, student: Student, texts: Sequence[str], dtype: type = float) -> Guess:
-        """Place texts by a student's vectors. Margins are the first step's, so later lessons change no text's point."""
+        """Place texts by a student's vectors. Lessons leave the margins alone, so that they change no text's point.
+
+        The student has not learned the themes that an update added, so a text in or near one has no margin.
+        """
         counts, unknown = self.space.count(self.space.words_of(texts), dtype)
         reading = self._reading(student.vectors(tfidf(counts, self.space.idf), self.space.vector_mean), counts)
         scores = cast(Step, self.steps[0]).classifier.scores(reading.placed)
         known = student.known_share(counts, unknown, self.space.idf)
         gap = np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1)
+        for step in self.steps:
+            if isinstance(step, Step) and step.rivals is not None:
+                staying, new = np.hsplit(step.diverting_scores(reading.placed, step.rivals), [1])
+                gap = np.minimum(gap, staying[:, 0] - new.max(axis=1))
         return Guess(reading, counts, (known * gap).round(9), known)
 
     def _reading(self, vectors: np.ndarray, counts: sp.csr_array) -> Reading:
