@@ -89,6 +89,7 @@ def bertopic_levels(texts, vectors):
     """Take the topics, and cut their hierarchy at a third, a ninth and so on of their number."""
     from bertopic import BERTopic
     from scipy.cluster.hierarchy import cut_tree, linkage
+    from sklearn.metrics.pairwise import cosine_distances  # Rounding can make its own distances negative.
 
     trees, model = [], BERTopic()
     topics = without_outliers(np.array(model.fit_transform(texts, vectors)[0]), vectors)
@@ -99,7 +100,7 @@ def bertopic_levels(texts, vectors):
         return trees[0]
 
     if counts:
-        model.hierarchical_topics(texts, linkage_function=ward)
+        model.hierarchical_topics(texts, linkage_function=ward, distance_function=cosine_distances)
     return [topics, *(cut_tree(trees[0], count).ravel()[topics] for count in counts)]
 
 

@@ -16,7 +16,7 @@ names:
 remarks:
   - says: our reconstruction
     methods: [hapl, hapl_neighbours, rstc_plus, hapl_minus, hapl_noaug, cl, ot_uniform, ot_ma]
-  - {says: designed with labels in view, methods: [hapl_neighbours]}
+  - {says: designed with labels in view, methods: [hapl_neighbours, self_train]}
   - says: designed with labels in view # The frozen mode's learning rates.
     methods: [rstc, pota, hapl, rstc_plus, hapl_minus, hapl_noaug, cl, ot_uniform, ot_ma]
     presets: [cpu, demo]
