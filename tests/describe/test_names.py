@@ -228,5 +228,5 @@ def test_a_theme_without_a_subject_gets_examples_and_is_mixed():
 
     nouns = [*THEMES[0], *THEMES[1]]
     texts = [f"{article} {noun}" for noun, article in product(nouns, ("a", "the", "my", "our"))]
-    theme = described([texts, LOST], SimpleNamespace(embed=embed))[0][0]
+    theme = described([texts, LOST], SimpleNamespace(embed=embed, takes_any_text=True))[0][0]
     assert theme.mixed and theme.name.startswith("Various: ") and set(theme.name[9:].split(", ")) <= set(nouns)
