@@ -1,4 +1,3 @@
-import logging
 from collections import Counter
 
 import numpy as np
@@ -9,6 +8,7 @@ from tests.miniature import MAX_TOKENS, save_bert, save_distilbert, save_roberta
 from textkin.augment import masked_model
 from textkin.augment.contextual import ContextualWordEmbsAug, substitute
 from textkin.augment.masked_model import Cloze, MaskedModel, Prediction
+from textkin.progress import Lines, displaying
 
 CPU = torch.device("cpu")
 WORDS = ["the", "cat", "dog", "sat", "ran", "on", "mat", "red", "blue", "fish", "bird", "tree", "over", "under"]
@@ -76,12 +76,12 @@ def test_a_variant_depends_on_the_seed_but_not_on_other_texts(model, float32, mo
     assert together != run(texts, model, rate=0.3, seed=1)
 
 
-def test_predictions_match_a_plain_pass_over_each_text(model, float32, caplog):
-    backend = MaskedModel(model, CPU, top_k=5)
+def test_predictions_match_a_plain_pass_over_each_text(model, float32):
+    backend, lines = MaskedModel(model, CPU, top_k=5), []
     clozes = [Cloze(backend.tokenizer(text).input_ids, [1, 2][: 1 + index % 2]) for index, text in enumerate(TEXTS)]
-    with caplog.at_level(logging.INFO):
+    with displaying(Lines(lines.append)):
         predictions = dict(backend.predict(clozes))
-    assert "Rewriting the texts" in caplog.text
+    assert lines == [f"Rewriting the texts with {model}"]
     for index, cloze in enumerate(clozes):
         expected = backend.network(torch.tensor([cloze.ids])).logits[0, cloze.gaps].detach().topk(5)
         np.testing.assert_array_equal(predictions[index].tokens, expected.indices)
