@@ -54,7 +54,7 @@ def finish(process, folder, status):
 
 @pytest.mark.slurm
 def test_the_demo_runs_with_each_job_in_its_place_and_resumes_after_a_cancellation(cluster, tmp_path):
-    settings = ["--config", "preset=demo", "device=cpu", "methods=[kmeans,cgfn,hapl,kin]"]
+    settings = ["--config", "preset=demo", "device=cpu", "methods=[kmeans,cgfn,hapl,kin]", "seeds=2"]
     first = start(tmp_path, "--retries=0", *settings)
     job = slurm.wait_for(lambda: running_cgfn(tmp_path), 300, "a seed")
     slurm.run("scancel", job)
