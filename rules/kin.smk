@@ -1,8 +1,15 @@
 # kin's quality tables, on the benchmark sets and a folder of further corpora. No part of the default target.
 
+import sys
+
+from snakemake.settings.types import DeploymentMethod
+
 from textkin.fingerprint import fingerprint
 
 BENCHMARKS = Path(workflow.basedir, "benchmarks")
+
+# Snakemake may run from an environment that was never activated, as `.venv/bin/snakemake` does.
+PYTHON = "python" if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method else sys.executable
 
 
 rule measure_kin:
@@ -26,10 +33,11 @@ rule measure_kin:
         corpus=lambda wildcards, input: input[0] if len(input) == 1 else Path(input[0]).parent,
         seeds=plan.settings.seeds or 3,
         folder=str(BENCHMARKS),
+        python=PYTHON,
     shell:
-        "(python {params.folder:q}/kin_quality.py {params.corpus:q} --seeds {params.seeds} --output {output:q} && "
-        "python {params.folder:q}/kin_peers.py {params.corpus:q} --seeds {params.seeds} --output {output:q} "
-        "--peer kmeans) > {log:q} 2>&1"
+        "({params.python:q} {params.folder:q}/kin_quality.py {params.corpus:q} --seeds {params.seeds} "
+        "--output {output:q} && {params.python:q} {params.folder:q}/kin_peers.py {params.corpus:q} "
+        "--seeds {params.seeds} --output {output:q} --peer kmeans) > {log:q} 2>&1"
 
 
 rule kin_quality:
@@ -46,5 +54,7 @@ rule kin_quality:
     resources:
         mem_mb=growing(1000),
         runtime=growing(5),
+    params:
+        python=PYTHON,
     shell:
-        "python {input.script:q} {input.records:q} > {output:q} 2> {log:q}"
+        "{params.python:q} {input.script:q} {input.records:q} > {output:q} 2> {log:q}"
