@@ -99,6 +99,11 @@ def download(request):
     return request.param
 
 
+def test_a_model_arrives_under_a_timeout_of_decades(server, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
+    assert encoder(server.url) == b"weights"
+
+
 def test_passing_faults_are_tried_again_after_ever_longer_waits(download, server):
     server.faults = [(503, {}, b""), (200, {"Content-Length": 99}, b"cut short"), (502, {}, b"")]
     assert download(server.url) == b"weights"
