@@ -1,4 +1,4 @@
-# The `paper` preset as far as a CPU can run it, behind results/reference/paper: one seed, and at most 1,200 steps.
+# The `paper` preset as far as a CPU can run it: one seed, and at most 1,200 steps.
 #
 #   snakemake --cores all --configfile config/paper-capped.yaml --config datasets=tweet methods=hapl
 
