@@ -23,7 +23,7 @@ def assigning(corpus, seed):
     sample = kin.training_sample(texts, job.vectors, Run(count, seed))
     root = sample.classifier(count, kin.shapes, kin.rounds, kin.sharpen)
     for student in (False, True):
-        predictor, tree = sample.grow_tree(root, count, plan_levels(len(texts.distinct), count, (), 4), 6, student)
+        predictor, tree = sample.grow_tree(root, count, plan_levels(texts.copies, count, (), 4), 6, student)
         paths, some = tree.paths[predictor(texts.distinct, job.vectors).leaves[texts.places]], texts.distinct[::10]
         settled = predictor.student.settles(predictor.guess(predictor.student, some)).mean() if predictor.student else 0
         scores = score(corpus.classes, paths[:, tree.main], ["acc", "nmi"])

@@ -110,17 +110,25 @@ def test_self_support_is_what_a_score_loses_when_the_text_leaves(placed):
 
 
 def test_merits_by_loops(placed):
-    (points, _), classes = placed
-    links = smoothing.linked(smoothing.others_nearest(points, 5))
-    table, centres = links.toarray(), [unit(points[classes == one].sum(0)[None])[0] for one in range(3)]
-    retention = np.mean(
-        [table[classes == one][:, classes == one].sum() / table[classes == one].sum() for one in range(3)]
+    texts, classes = placed
+    links = smoothing.linked(smoothing.others_nearest(texts.points, 5))
+    trainer = classifier.SelfTrainer(texts, None, classifier.Ridge(texts.points, 3))
+    trained, scales = trainer._train(membership(classes), membership(classes) @ texts.points)
+    rows = zip(trained.scores(texts), trainer.self_support(trained, scales, classes), classes, strict=True)
+    leads = [scores[own] - support - np.delete(scores, own).max() for scores, support, own in rows]
+    table = links.toarray()
+    expected = (
+        np.mean([-np.log(texts.points[classes == own].var(axis=0).sum() + 0.01) for own in classes]),
+        np.mean([1 - np.exp(-3 * max(lead, 0)) for lead in leads]),
+        np.mean([table[classes == one][:, classes == one].sum() / table[classes == one].sum() for one in range(3)]),
     )
-    gaps = [np.diff(sorted(point @ centre for centre in centres))[-1] for point in points]
-    cohesion = np.mean([point @ centres[own] for point, own in zip(points, classes, strict=True)])
-    overall = table[classes[:, None] == classes].sum() / table.sum()
-    expected = overall, retention, -np.log(np.mean(np.exp(-10 * np.array(gaps)))), np.log(cohesion)
-    np.testing.assert_allclose(candidates.merits(points, links, classes), expected, rtol=1e-5)
+    np.testing.assert_allclose(candidates.merits(trainer, links, classes), expected, rtol=1e-5)
+
+
+def test_cohesion_is_the_log_of_the_mean_cosine_to_the_centre(placed):
+    (points, _), classes = placed
+    cosines = [point @ unit(points[classes == own].sum(0)[None])[0] for point, own in zip(points, classes, strict=True)]
+    assert n_clusters.cohesion(membership(classes) @ points, 30) == pytest.approx(np.log(np.mean(cosines)))
 
 
 def test_the_silhouette_is_scikit_learns(rng):
@@ -148,6 +156,16 @@ def test_a_peak_is_taken_and_a_plateau_gives_its_middle_wherever_it_is_highest(r
 @pytest.mark.parametrize("rise", [0.3, 0.6])
 def test_gains_that_rise_to_the_ceiling_give_the_number_at_which_they_slow(rise):
     assert evidence(rise * np.log(COUNTS) + 0.4 * np.log(COUNTS.clip(max=6))).best in (6, 8)
+
+
+def test_a_lesser_plateau_far_away_does_not_move_the_number():
+    price = -evidence(np.zeros(13)).scores
+    assert evidence(price - np.select([COUNTS == 4, COUNTS == 6, COUNTS == 64], [0, 0.04, 0.03], 0.5)).best == 4
+
+
+def test_with_words_alone_a_steady_gain_up_to_many_clusters_is_no_reason_for_them():
+    steady = evidence(0.3 * np.log(COUNTS.clip(max=64)) + 0.3 * np.log(COUNTS.clip(max=8)))
+    assert [steady.best > 30, replace(steady, words_alone=True).best] == [True, 8]
 
 
 def test_a_large_file_gets_very_few_clusters_only_if_they_stand_out():

@@ -79,11 +79,16 @@ def test_a_plan_rises_keeps_to_its_limit_and_begins_with_an_overview(rng):
     for _ in range(300):
         n, most = int(10 ** rng.uniform(0, 6)), rng.integers(1, 5)
         k = int(min(n, 260) ** rng.random())
-        broader, finer, _ = plan_levels(n, k, (), most)
+        broader, finer, _ = plan_levels(np.ones(n, int), k, (), most)
         counts = [*broader, k, *finer]
         assert counts == sorted(set(counts)) and len(counts) <= most and counts[-1] <= n
         assert counts[0] <= 15 or most == 1
         assert counts[-1] >= 100 or n < 100_000 or most < 4 or k == 1
+
+
+def test_few_texts_with_many_copies_get_sub_themes_as_in_a_log():
+    assert plan_levels(np.ones(360, int), 50, (), 4).finer == []
+    assert plan_levels(np.full(360, 20), 50, (), 4).finer == [150]
 
 
 def test_the_dearest_merges_of_all_clusters_are_undone_first():

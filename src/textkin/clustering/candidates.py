@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from textkin.clustering.classifier import Ridge, SelfTrainer, keeping_clusters
 from textkin.clustering.consensus import consensus
 from textkin.clustering.groups import small_groups
-from textkin.clustering.merge_tree import MergeTree, even_cost, uneven_cost
+from textkin.clustering.merge_tree import SLACK, MergeTree, even_cost, uneven_cost
 from textkin.clustering.smoothing import averaging, linked, others_nearest, sharpen, smooth
 from textkin.clustering.space import Representation
 from textkin.parallel import in_parallel
@@ -19,22 +19,21 @@ Shape = Literal["even", "uneven"]
 LEAST_GROUPS, GROUPS_A_CLUSTER = 150, 3
 HELD_STEPS, FREE_STEPS, HELD_SHARPNESS, FREE_SHARPNESS = 15, 5, 12, 15
 CANDIDATE_ROUNDS = 2
+MARGIN_SCALE = 3
 
 
 class Merits(NamedTuple):
     """How good a partition looks without labels. Higher is better."""
 
+    tightness: float
+    """Minus the logarithm of a cluster's variance, averaged over the texts: a Gaussian mixture's log-likelihood."""
+    clarity: float
+    """How clearly a classifier that has not seen a text puts it in its cluster, from 0 to 1."""
     retention: float
-    """The share of all links that stay inside a cluster."""
-    mean_retention: float
-    """That share for each cluster, averaged, so that small clusters count as much as large ones."""
-    margin: float
-    """A soft minimum of how much nearer texts are to one centre than to the next."""
-    cohesion: float
-    """The logarithm of the mean cosine between a text and its centre."""
+    """The share of a cluster's links that stay inside it, averaged, so that small clusters count as much as large."""
 
 
-MERIT_WEIGHTS = Merits(retention=20, mean_retention=20, margin=6, cohesion=40)
+MERIT_WEIGHTS = Merits(tightness=150, clarity=80, retention=20)
 """A candidate's weight in the consensus is the exponential of its merits, weighted so."""
 
 
@@ -52,7 +51,7 @@ class CandidateSearch:
     def partition(self, shapes: Sequence[Shape], rounds: int, rng: np.random.Generator) -> np.ndarray:
         """Label the texts by the consensus of the candidates, and self-train on that."""
         candidates = self.candidates(shapes, min(rounds, CANDIDATE_ROUNDS), rng)
-        rated = in_parallel(lambda labels: merits(self.texts.points, self.wide_links, labels), candidates)
+        rated = in_parallel(lambda labels: merits(self.trainer, self.wide_links, labels), candidates)
         merit = np.array(rated) @ MERIT_WEIGHTS
         return self.trainer.refine(consensus(candidates, np.exp(merit - merit.max()), self.n_clusters), rounds)
 
@@ -87,20 +86,13 @@ def balanced_kmeans(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return renumber(keeping_clusters(labels, shares.argmax(axis=1)))
 
 
-def merits(points: np.ndarray, links: sp.csr_array, labels: np.ndarray) -> Merits:
-    """Rate a partition by its links and its geometry."""
-    members = membership(labels)
-    flow, sums = members @ links @ members.T, members @ points
-    cosines = points @ unit(sums).T
-    nearest_two = np.partition(cosines, max(0, len(sums) - 2), axis=1)[:, -2:]
+def merits(trainer: SelfTrainer, links: sp.csr_array, labels: np.ndarray) -> Merits:
+    """Rate a partition of the trainer's texts by its geometry, its classifier and its links."""
+    members, sizes = membership(labels), np.bincount(labels)
+    flow, sums = members @ links @ members.T, members @ trainer.texts.points
+    variances = SLACK - np.square(sums / sizes[:, None]).sum(axis=1)
     return Merits(
-        retention=float(flow.trace() / flow.sum()),
-        mean_retention=float((flow.diagonal() / flow.sum(axis=1)).mean()),
-        margin=float(-np.log(np.exp(-10 * np.ptp(nearest_two, axis=1)).mean())),
-        cohesion=cohesion(sums, len(points)),
+        tightness=float(-np.average(np.log(variances), weights=sizes)),
+        clarity=float(1 - np.exp(-MARGIN_SCALE * trainer.margins(labels, sums).clip(0)).mean()),
+        retention=float((flow.diagonal() / flow.sum(axis=1)).mean()),
     )
-
-
-def cohesion(sums: np.ndarray, n_texts: int) -> float:
-    """Compute the log of the mean cosine between a text and its centre, from each cluster's sum of unit vectors."""
-    return float(np.log(np.linalg.norm(sums, axis=1).sum() / n_texts + 1e-9))

@@ -101,6 +101,17 @@ class SelfTrainer:
             sums += (members - before) @ self.texts.points
         return renumber(labels)
 
+    def margins(self, labels: np.ndarray, sums: np.ndarray) -> np.ndarray:
+        """Give each text's lead for its own cluster over the best other, as if the text had been left out of training.
+
+        `sums` holds the sum of each cluster's points.
+        """
+        classifier, scales = self._train(membership(labels), sums)
+        scores, own = classifier.scores(self.texts), (np.arange(len(labels)), labels)
+        held_out = scores[own] - self.self_support(classifier, scales, labels)
+        scores[own] = -np.inf
+        return held_out - scores.max(axis=1)
+
     def self_support(self, classifier: Classifier, scales: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Compute what a text's score owes to its own membership. Left in, that would keep mistakes in place."""
         words = self.texts.words.copy()

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 NEARLY_AS_GOOD, SILHOUETTE_WEIGHT, PULL = 0.03, 2, 0.5
-PRICE, DISCOUNT, DISCOUNTED_FROM, PRICE_A_ROW = 0.23, 0.04, 15, 1.5
+PRICE, DISCOUNT, DISCOUNTED_FROM, PRICE_A_ROW = 0.21, 0.08, 30, 1.5
+SURCHARGE_ON_WORDS, SURCHARGED_FROM = 0.17, 5
 PRICE_OF_FEW, FEW, ROOT_OF_ROWS_A_CLUSTER = 0.3, 8, 40
-TOP_RANGE, ALLOWED_RISE, ISOLATED = 2.5, 0.18, 0.97
+TOP_RANGE, RISE_FROM, ALLOWED_RISE, ISOLATED = 2.5, 15, 0.18, 0.97
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Evidence:
     n_rows: int
     set_apart: int = 0
     """Clusters of one much-repeated text, which the candidates include and the scores do not."""
+    words_alone: bool = False
+    """Whether the texts have no sentence vectors. Then every shared word seems a theme, so clusters cost more."""
     nested: bool = False
     """Whether the result has several levels. Then a wide range of good numbers is to be expected, and is no doubt."""
 
@@ -42,8 +45,9 @@ class Evidence:
         counts = np.array(self.candidates) - self.set_apart
         logs, gains = np.log(counts), self.cohesions + SILHOUETTE_WEIGHT * np.array(self.silhouettes)
         top = counts >= counts[-1] / TOP_RANGE
-        rise = np.polyfit(logs[top], gains[top], 1)[0] if counts[-1] > DISCOUNTED_FROM else 0
+        rise = np.polyfit(logs[top], gains[top], 1)[0] if counts[-1] > RISE_FROM else 0
         price = (PRICE + max(0, rise - ALLOWED_RISE)) * logs + PRICE_A_ROW * counts / self.n_rows
+        price += self.words_alone * SURCHARGE_ON_WORDS * np.log(counts / SURCHARGED_FROM).clip(0)
         # Two or three clusters say little of a large file, so they must stand out clearly.
         price += PRICE_OF_FEW * np.log(min(FEW, np.sqrt(self.n_rows) / ROOT_OF_ROWS_A_CLUSTER) / counts).clip(0)
         return gains - price + DISCOUNT * np.log(counts / DISCOUNTED_FROM).clip(0)
@@ -56,7 +60,8 @@ class Evidence:
         """
         logs, scores = np.log(self.candidates), self.scores
         weights = np.exp((scores - scores.max()) / NEARLY_AS_GOOD) * (np.gradient(logs) if len(logs) > 1 else 1)
-        peak = (scores - PULL * (logs - np.average(logs, weights=weights)) ** 2).argmax()
+        middle = np.quantile(logs, 0.5, weights=weights, method="inverted_cdf")
+        peak = (scores - PULL * (logs - middle) ** 2).argmax()
         return self.candidates[max([peak, *np.flatnonzero(np.array(self.retentions) >= ISOLATED)])]
 
     @property

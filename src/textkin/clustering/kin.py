@@ -90,7 +90,8 @@ class TrainingSample:
             n_rows = int(self.collection.copies[~dominant].sum())
             found = score_cuts(points, neighbours, n_rows, np.random.default_rng(self.seed))
         apart = int(dominant.sum())
-        return replace(found, candidates=[count + apart for count in found.candidates], set_apart=apart)
+        candidates = [count + apart for count in found.candidates]
+        return replace(found, candidates=candidates, set_apart=apart, words_alone=not len(self.space.vector_mean))
 
     def classifier(self, n_clusters: int, shapes: Sequence[Shape], rounds: int, sharpened: bool) -> Classifier:
         """Cluster the sample in several ways, and return the classifier of their consensus."""

@@ -125,7 +125,7 @@ def fit_categories(
     with one_thread_each():
         root = learner.classifier(further)
     count = root.weights.shape[1]
-    plan = plan_levels(len(texts.distinct), count, run.other_counts, run.most_levels)
+    plan = plan_levels(texts.copies, count, run.other_counts, run.most_levels)
     predictor, tree = sample.grow_tree(root, count, plan, kin.rounds)
     found = predictor(texts.distinct, vectors)
     remarks = Remarks(

@@ -90,7 +90,7 @@ class Kin(Method):
         evidence = None if run.n_clusters else sample.evidence()
         n_clusters = run.n_clusters or min(evidence.best if evidence else 1, len(texts.distinct))
         classifier = sample.classifier(n_clusters, self.shapes, self.rounds, self.sharpen)
-        plan = plan_levels(len(texts.distinct), n_clusters, run.other_counts, run.most_levels)
+        plan = plan_levels(texts.copies, n_clusters, run.other_counts, run.most_levels)
         with_student = self.wants_student(texts, sample.vectors, run)
         predictor, tree = sample.grow_tree(classifier, n_clusters, plan, self.rounds, with_student)
         record = replace(evidence, nested=tree.paths.shape[1] > 1).record() if evidence else None
