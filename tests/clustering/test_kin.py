@@ -116,19 +116,14 @@ def test_merits_by_loops(placed):
     trained, scales = trainer._train(membership(classes), membership(classes) @ texts.points)
     rows = zip(trained.scores(texts), trainer.self_support(trained, scales, classes), classes, strict=True)
     leads = [scores[own] - support - np.delete(scores, own).max() for scores, support, own in rows]
-    table = links.toarray()
+    table, centres = links.toarray(), [unit(texts.points[classes == one].sum(0)[None])[0] for one in range(3)]
     expected = (
         np.mean([-np.log(texts.points[classes == own].var(axis=0).sum() + 0.01) for own in classes]),
+        np.log(np.mean([point @ centres[own] for point, own in zip(texts.points, classes, strict=True)])),
         np.mean([1 - np.exp(-3 * max(lead, 0)) for lead in leads]),
         np.mean([table[classes == one][:, classes == one].sum() / table[classes == one].sum() for one in range(3)]),
     )
     np.testing.assert_allclose(candidates.merits(trainer, links, classes), expected, rtol=1e-5)
-
-
-def test_cohesion_is_the_log_of_the_mean_cosine_to_the_centre(placed):
-    (points, _), classes = placed
-    cosines = [point @ unit(points[classes == own].sum(0)[None])[0] for point, own in zip(points, classes, strict=True)]
-    assert n_clusters.cohesion(membership(classes) @ points, 30) == pytest.approx(np.log(np.mean(cosines)))
 
 
 def test_the_silhouette_is_scikit_learns(rng):

@@ -27,13 +27,15 @@ class Merits(NamedTuple):
 
     tightness: float
     """Minus the logarithm of a cluster's variance, averaged over the texts: a Gaussian mixture's log-likelihood."""
+    cohesion: float
+    """The logarithm of the mean cosine between a text and its centre. It tells most where all clusters are diffuse."""
     clarity: float
     """How clearly a classifier that has not seen a text puts it in its cluster, from 0 to 1."""
     retention: float
     """The share of a cluster's links that stay inside it, averaged, so that small clusters count as much as large."""
 
 
-MERIT_WEIGHTS = Merits(tightness=150, clarity=80, retention=20)
+MERIT_WEIGHTS = Merits(tightness=120, cohesion=20, clarity=90, retention=30)
 """A candidate's weight in the consensus is the exponential of its merits, weighted so."""
 
 
@@ -93,6 +95,12 @@ def merits(trainer: SelfTrainer, links: sp.csr_array, labels: np.ndarray) -> Mer
     variances = SLACK - np.square(sums / sizes[:, None]).sum(axis=1)
     return Merits(
         tightness=float(-np.average(np.log(variances), weights=sizes)),
+        cohesion=cohesion(sums, len(labels)),
         clarity=float(1 - np.exp(-MARGIN_SCALE * trainer.margins(labels, sums).clip(0)).mean()),
         retention=float((flow.diagonal() / flow.sum(axis=1)).mean()),
     )
+
+
+def cohesion(sums: np.ndarray, n_texts: int) -> float:
+    """Compute the log of the mean cosine between a text and its centre, from each cluster's sum of unit vectors."""
+    return float(np.log(np.linalg.norm(sums, axis=1).sum() / n_texts + 1e-9))

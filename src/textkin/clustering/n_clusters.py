@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from textkin.clustering.candidates import cohesion
 from textkin.clustering.evidence import Evidence
 from textkin.clustering.groups import small_groups
 from textkin.clustering.merge_tree import MergeTree, uneven_cost
@@ -41,11 +42,6 @@ def score_cuts(points: np.ndarray, neighbours: np.ndarray, n_rows: int, rng: np.
 
     cohesions, silhouettes, retentions = map(list, zip(*in_parallel(weigh, candidates), strict=True))
     return Evidence(candidates, cohesions, silhouettes, retentions, n_rows)
-
-
-def cohesion(sums: np.ndarray, n_texts: int) -> float:
-    """Compute the log of the mean cosine between a text and its centre, from each cluster's sum of unit vectors."""
-    return float(np.log(np.linalg.norm(sums, axis=1).sum() / n_texts + 1e-9))
 
 
 def silhouette(products: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> float:
