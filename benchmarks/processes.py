@@ -22,12 +22,13 @@ PEER = [os.environ.get("PEER_PYTHON", HERE.parent / ".venv-peers/bin/python"), H
 LAUNCHER = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
 """
 
 
 def measure(*command):
-    """Seconds and peak memory. A process that times only part of its work says so on its last line."""
+    """Seconds, processor seconds and peak memory. A process that times only part of its work says so on its last line."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = time.perf_counter()
         done = subprocess.run([sys.executable, "-Sc", LAUNCHER, *map(str, command)], stdout=output, stderr=errors)
@@ -35,8 +36,10 @@ def measure(*command):
         output.seek(0), errors.seek(0)
         if done.returncode:
             sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
-        *_, last, peak = ["", *output.read().splitlines()]
-    return {"seconds": seconds, "mib": int(peak) / 1024} | (json.loads(last) if last.startswith('{"seconds') else {})
+        *_, last, usage = ["", *output.read().splitlines()]
+    used, peak = map(float, usage.split())
+    own = json.loads(last) if last.startswith('{"') else {}
+    return {"seconds": seconds, "processor_seconds": used, "mib": peak / 1024} | own
 
 
 def write_texts(texts, path):
@@ -57,6 +60,8 @@ def empty_cache():
 class Bench(NamedTuple):
     data: Path
     work: Path
+    sizes: tuple[int, ...] = ()
+    """The numbers of rows for the part `operations`."""
 
     def corpus(self, name):
         places = *self.data.glob(f"{name}.csv*"), Path("results/data", name)

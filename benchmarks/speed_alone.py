@@ -1,4 +1,4 @@
-"""The parts of `speed.py` that have no peer: scale, extremes, interfaces and the workflow's stages."""
+"""The parts of `speed.py` that have no peer: scale, extremes, every operation, interfaces and the workflow's stages."""
 
 import json
 import shutil
@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from processes import OURS, empty_cache, measure
+from processes import HERE, OURS, empty_cache, measure
+from steps import answered
 
 IN_PYTHON = """
 import sys, pandas as pd
@@ -46,6 +47,36 @@ def papers(bench):
     for method in ("kin", "cgfn", "hapl"):
         found = bench.cluster(titles.texts, f"--method={method}", f"-k{titles.n_classes}", classes=titles.classes)
         yield f"{method} on 100,000 titles", {"textkin": found}
+
+
+def operations(bench):
+    """Every command, and all of `steps.py`, on the last titles. Only the first command finds no vectors cached."""
+    titles, source = bench.corpus("big_arxiv_titles"), bench.work / "dated.csv"
+    for rows in bench.sizes:
+        dates = np.datetime64("2024-01-01") + np.arange(rows) * 730 // rows
+        table = pd.DataFrame({"text": titles.texts[-rows:], "label": titles.classes[-rows:], "date": dates})
+        table.to_csv(source, index=False)
+        empty_cache()
+        line = {f"textkin {one[0]}": measure(*OURS, *one) for one in commands(source, bench.work / str(rows))}
+        yield f"{rows:,} rows", line | measure(sys.executable, HERE / "steps.py", source)["steps"]
+
+
+def commands(source, folder):
+    """Yields each command's arguments, and between them edits the folder as a user would."""
+    out, shared = folder / "out", ("--device=cpu", "--overwrite")
+    yield "cluster", source, "-o", out, "--by=date", *shared
+    yield "predict", out / "model", source, "-o", folder / "assigned.csv", *shared
+    yield "update", out, source, "-o", folder / "updated", *shared
+    clusters = pd.read_csv(out / "clusters.csv")
+    clusters.loc[0, "cluster_name"] = "first"
+    clusters.to_csv(out / "clusters.csv", index=False)
+    yield "rename", out
+    yield "review", out
+    answered(pd.read_csv(out / "review.csv")).to_csv(out / "review.csv", index=False)
+    yield "teach", out
+    yield "split", out, 0
+    yield "undo", out
+    yield ("cache",)
 
 
 def workflow(bench, *arguments):

@@ -33,6 +33,17 @@ COLUMNS |= {"runs_shown": ("Each run's seconds", "")}
 COLUMNS |= {"recall": ("Recall", ".3f"), "agreement": ("Cosine to float32", ".3f")}
 
 
+def heading(title, part):
+    return [f"## {title}", "", f"Commit {(part['commit'] or 'unknown')[:7]}, on {part['processor']}.", ""]
+
+
+def operations(part):
+    table = pd.DataFrame(part["cases"]).map("{0[seconds]:.2f} ({0[processor_seconds]:.2f})".format, na_action="ignore")
+    lines = heading("Every command, method, reader and writer, in seconds (and processor seconds)", part)
+    lines += [f"| Operation | {' | '.join(table.columns)} |", "|---|" + "--:|" * len(table.columns)]
+    return "\n".join(lines + [f"| {name} | {' | '.join(row)} |" for name, row in table.fillna("").iterrows()])
+
+
 def section(title, part, beside):
     cases = part["cases"]
     rows = [
@@ -45,8 +56,7 @@ def section(title, part, beside):
         if len(row["runs"]) > 1:
             row["runs_shown"] = ", ".join(f"{seconds:.1f}" for seconds in row["runs"])
     shown = {key: value for key, value in COLUMNS.items() if any(key in row for row in rows)}
-    origin = f"Commit {(part['commit'] or 'unknown')[:7]}, on {part['processor']}."
-    lines = [f"## {title}", "", origin, "", f"| Case | Tool | {' | '.join(name for name, _ in shown.values())} |"]
+    lines = [*heading(title, part), f"| Case | Tool | {' | '.join(name for name, _ in shown.values())} |"]
     lines.append("|---|---|" + "--:|" * len(shown))
     for row in rows:
         cells = (format(row[key], style) if key in row else "" for key, (_, style) in shown.items())
@@ -92,11 +102,8 @@ page = [
     "One run each, or the median of those listed. [The page on speed](../../../docs/speed.md) gives the method.",
 ]
 page += [section(TITLES[name], part, name != "stages") for name, part in parts.items()]
-if (FOLDER / "steps.json").exists():
-    steps = pd.read_json(FOLDER / "steps.json").T
-    lines = [f"| Step | {' | '.join(steps.columns)} |", "|---|--:|--:|"]
-    lines += [f"| {name} | {' | '.join(f'{value:.2f}' for value in row)} |" for name, row in steps.iterrows()]
-    page += ["## Single steps, in seconds", "\n".join(lines)]
+if (FOLDER / "operations.json").exists():
+    page.append(operations(json.loads((FOLDER / "operations.json").read_text())))
 (FOLDER / "README.md").write_text("\n\n".join(page) + "\n")
 if {"automatic", "scale"} <= set(parts):
     plot(parts)

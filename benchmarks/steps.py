@@ -1,54 +1,61 @@
-"""Time each reader and each step after fitting, at two sizes, to show what is slowest and whether it grows too fast."""
+"""Time each method of TextClusterer, each reader and each writer, on a CSV file of text, label and date."""
 
 import json
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from corpora import parser_with_corpora
 
 from textkin import TextClusterer
 from textkin.files.reading import read_table
-from textkin.files.spreadsheet import write_csv
 from textkin.files.writing import write_table
 
-WRITERS = {
-    "csv": lambda table, path: table.to_csv(path, index=False),
-    "tsv.gz": lambda table, path: table.to_csv(path, index=False, sep="\t"),
-    "xlsx": lambda table, path: table.to_excel(path, index=False),
-    "jsonl": lambda table, path: table.to_json(path, orient="records", lines=True),
-    "parquet": lambda table, path: table.to_parquet(path),
-    "txt": lambda table, path: path.write_text("\n".join(table["text"])),
-}
+PLOTS = ("plot_sizes", "plot_tree", "plot_map")
 
 
-def steps(table, folder):
-    for suffix, write in WRITERS.items():
-        write(table, path := folder / f"in.{suffix}")
-        yield f"Read {suffix}", lambda path=path: read_table(path)
-    model = TextClusterer(30, encoder="none", method_settings={"sample": 3000}).fit(table["text"])
-    yield "Assign, without embedding", lambda: model.assign(table["text"])
-    yield "Rename: keywords, examples and map", lambda: model.rename({0: "first"})
-    yield "Write the report", lambda: model.write_report(folder / "report.html")
-    rows = table.join(model.assign(table["text"])).astype(str)
-    yield "Write clustered.csv", lambda: write_csv(folder / "rows.csv", rows)
-    yield "Write a workbook", lambda: write_table(folder / "rows.xlsx", folder / "rows.xlsx", [rows], ())
-    yield "Save the model", lambda: model.save(folder / "model")
-    yield "Load the model", lambda: TextClusterer.load(folder / "model")
+def methods(table, folder):
+    """Yields each step's name, function and arguments. The step is run before the next is asked for."""
+    model, texts = TextClusterer(device="cpu"), table["text"]
+    yield "fit", model.fit, texts
+    yield from ((name, getattr(model, name), texts) for name in ("predict", "assign", "transform", "predict_proba"))
+    yield "assign(several=True), of 1,000 rows at most", lambda: model.assign(texts[:1000], several=True)
+    yield "rename", model.rename, {0: "first"}
+    asked = []
+    yield "review", lambda: asked.append(model.review())
+    yield "teach", model.teach, answered(asked[0])
+    yield "split", model.split, 0
+    yield "undo", model.undo
+    yield "write_report", lambda: model.write_report(folder / "report.html", by=table[["label", "date"]])
+    yield from ((name, getattr(model, name)) for name in ("show", *PLOTS))
+    yield from ((name, getattr(model, name), table["date"]) for name in ("breakdown", "plot_breakdown"))
+    yield "save", model.save, folder / "model"
+    yield "load", TextClusterer.load, folder / "model"
+    yield "partial_fit", model.partial_fit, texts
 
 
-(corpus,) = parser_with_corpora(__doc__).parse_args().corpora
-seconds = {}
-for size in (7000, 70_000):
-    made = pd.DataFrame(
-        {"id": np.arange(size).astype(str), "text": corpus.texts[-size:], "class": corpus.classes[-size:]}
-    )
+def files(table, folder):
+    for suffix in ("csv", "xlsx", "jsonl", "parquet"):
+        path = folder / f"rows.{suffix}"
+        yield f"Write {suffix}", write_table, path, path, [table], ()
+        yield f"Read {suffix}", read_table, path
+
+
+def answered(sheet):
+    """Every fifth row of a review gets the name of the row above it, and the others are confirmed."""
+    names = sheet["cluster_name"]
+    return sheet.assign(answer=names.mask([place % 5 == 4 for place in range(len(names))], names.shift()))
+
+
+def timed(function, *arguments):
+    started, used = time.perf_counter(), time.process_time()
+    function(*arguments)
+    return {"seconds": time.perf_counter() - started, "processor_seconds": time.process_time() - used}
+
+
+if __name__ == "__main__":
+    rows = pd.read_csv(sys.argv[1], dtype=str)
     with tempfile.TemporaryDirectory() as scratch:
-        for name, step in steps(made, Path(scratch)):
-            started = time.perf_counter()
-            step()
-            seconds.setdefault(name, {})[f"{size:,} rows"] = time.perf_counter() - started
-Path("results/reference/speed/steps.json").write_text(json.dumps(seconds, indent=1))
-print(pd.DataFrame(seconds).T.round(2))
+        found = {name: timed(*step) for part in (methods, files) for name, *step in part(rows, Path(scratch))}
+    print(json.dumps({"steps": found}))
