@@ -66,6 +66,19 @@ def by_size(labels: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray
     return np.argsort(np.argsort(-np.bincount(labels, weights), kind="stable"))
 
 
+def turns(count: int, seed: int) -> np.ndarray:
+    """A random waiting time for each of so many texts.
+
+    Every sample that the encoder must read takes the earliest texts, so that the smaller ones lie within the larger.
+    """
+    return np.random.default_rng(seed).exponential(size=count)
+
+
+def earliest(rows: np.ndarray, count: int, waits: np.ndarray) -> np.ndarray:
+    """Those `count` of the rows that wait least, in the order given."""
+    return rows[np.sort(np.argsort(waits[rows])[:count])]
+
+
 def top_k(scores: np.ndarray, k: int) -> np.ndarray:
     """The columns of each row's k largest entries, in order; ties go to the lower column."""
     height, width = scores.shape

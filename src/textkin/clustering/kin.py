@@ -28,7 +28,7 @@ from textkin.storage import State
 from textkin.text.collection import Texts
 from textkin.text.term_weights import tfidf
 from textkin.text.words import split_words
-from textkin.vectors import Rows, directions, distinct, membership
+from textkin.vectors import Rows, directions, distinct, membership, turns
 
 DOMINANT_COPIES, DOMINANT_SHARE = 20, 0.05
 BLOCK_TEXTS = 5000
@@ -221,6 +221,6 @@ def _sample(copies: np.ndarray, most: int, seed: int) -> np.ndarray:
     counts[dominant] = np.minimum(copies, int(DOMINANT_SHARE * min(most, len(rows)))).clip(counts)[dominant]
     if len(rows) > most or counts.sum() > 1.2 * most:
         # Drawn without replacement, in proportion to the copies.
-        rows = np.argsort(np.random.default_rng(seed).exponential(size=len(copies)) / copies)
+        rows = np.argsort(turns(len(copies), seed) / copies)
         rows = np.sort(rows[: np.searchsorted(np.cumsum(counts[rows]), most, side="right")])
     return np.repeat(rows, counts[rows])

@@ -16,7 +16,7 @@ from textkin.encoders.lazy import LazyVectors
 from textkin.model.themes import Themes
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
-from textkin.vectors import directions, unit
+from textkin.vectors import directions, earliest, turns, unit
 
 MAPPED, LEAST_MAPPED = 4000, 10
 TYPICAL, BORDERLINE, RELATED = 5, 3, 3
@@ -61,6 +61,7 @@ def describe(
     excluded: Collection[str],
     embedded: LazyVectors | None,
     summaries: Sequence[Summary],
+    seed: int = 0,
 ) -> Description:
     """Describe the themes of all levels, and name those whose name is empty.
 
@@ -69,8 +70,8 @@ def describe(
     """
     paths, rng = np.where(found.leaves[:, None] < 0, -1, themes.tree.paths[found.leaves]), np.random.default_rng(0)
     finest = _members(paths[:, -1], len(themes.names[-1]))
-    shown = [rng.permutation(rows)[: max(LEAST_MAPPED, MAPPED * len(rows) // len(paths))] for rows in finest]
-    mapped = np.concatenate(shown)
+    counts, waits = (max(LEAST_MAPPED, MAPPED * len(rows) // len(paths)) for rows in finest), turns(len(paths), seed)
+    mapped = np.concatenate([earliest(rng.permutation(rows), n, waits) for rows, n in zip(finest, counts, strict=True)])
     points = directions(points_of(mapped)) if len(mapped) else np.empty((0, 1))
     repeated = np.array([place for rows in finest for place in most_repeated(texts, rows)], int)
     unnamed, meanings = not all(map(all, themes.names)), None

@@ -81,7 +81,7 @@ def describe_result(
         embedded = LazyVectors(model.load_encoder(options.device), texts.distinct, options.cache)
     points_of = points_of or points_in_model(model, texts, options)
     with one_thread_each():  # Its products are many and small, so further threads would only wait for each other.
-        description = describe(texts, found, themes, points_of, excluded, embedded, provenance.summaries)
+        description = describe(texts, found, themes, points_of, excluded, embedded, provenance.summaries, options.seed)
     themes = replace(themes, names=[[theme.name for theme in level] for level in description.levels])
     return Result(replace(model, themes=themes), texts, found, provenance, description)
 

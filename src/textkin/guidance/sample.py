@@ -16,7 +16,7 @@ from textkin.guidance.sorting import Sorting
 from textkin.model.answers import Answer
 from textkin.model.model import Model
 from textkin.text.collection import BLANK, Texts
-from textkin.vectors import membership, unit
+from textkin.vectors import membership, turns, unit
 
 MOST_TEXTS, MOST_ANSWERED = 6000, 4000
 
@@ -38,7 +38,7 @@ class Sample:
         self.sorting, self.predictor, self.themes = sorting, model.predictor, model.themes
         self.among = np.arange(len(texts.distinct)) if among is None else among
         self.answers, self.absent_answers = sorting.answers, sorting.absent_answers
-        drawn = self.among[np.argsort(np.random.default_rng(options.seed).random(len(self.among)))]
+        drawn = self.among[np.argsort(turns(len(texts.distinct), options.seed)[self.among])]
         answered = np.isin(drawn, list(self.answers))
         self.places = np.sort(np.append(drawn[answered][:MOST_ANSWERED], drawn[~answered][:MOST_TEXTS]))
         self.texts = texts.take(self.places)

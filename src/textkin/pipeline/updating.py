@@ -31,7 +31,7 @@ from textkin.pipeline.revising import results_around
 from textkin.progress import announce
 from textkin.text.cleaning import notes_on_cleaning
 from textkin.text.collection import Texts
-from textkin.vectors import renumber
+from textkin.vectors import earliest, renumber, turns
 
 
 def update(model: Model, texts: Texts, provenance: Provenance) -> Result:
@@ -92,7 +92,7 @@ def update_folder(
 
 
 def _sample(texts: Texts, seed: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(seed).permutation(len(texts.distinct))[:MOST_TEXTS])
+    return earliest(np.arange(len(texts.distinct)), MOST_TEXTS, turns(len(texts.distinct), seed))
 
 
 def _remembering(sorting: Sorting, options: Options) -> Model:
