@@ -131,3 +131,21 @@ def test_teaching_and_further_themes_work_with_a_student():
     assert model.model_.predictor.student and accuracy((classes - 1).clip(0), model.labels_) > 0.95
     found = model.assign(texts, several=True)
     assert np.array_equal(found["cluster"], model.labels_) and np.array_equal(found["confidence"], model.confidence_)
+
+
+def test_distances_leave_obvious_texts_to_the_student(fitted):
+    model, _, _, encoder = fitted
+    new, _ = corpus(500, range(4), 6)
+    encoder.read.clear()
+    labels, doubtful = model.predict(new), set(encoder.read)
+    assert (model.transform(new).argmin(axis=1) == labels).mean() > 0.95 and encoder.read == doubtful
+
+
+def test_the_map_and_a_review_need_hardly_a_text_beyond_the_sample(monkeypatch):
+    monkeypatch.setattr("textkin.describe.description.MAPPED", 500)
+    monkeypatch.setattr("textkin.guidance.sample.MOST_TEXTS", 1500)
+    texts = list(dict.fromkeys(corpus(4000, range(4), 7)[0]))
+    sample = {texts[row] for row in np.argsort(np.random.default_rng(0).exponential(size=len(texts)))[:2000]}
+    model = fit(texts, encoder := Encoder())
+    assert sample <= encoder.read and np.mean([texts[row] in sample for row in model.map_.index]) > 0.95
+    assert set(model.review(20)["text"]) <= sample
