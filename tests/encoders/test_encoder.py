@@ -157,6 +157,18 @@ def test_bytes_are_close_and_the_same_in_any_batch(name, precision, tiny_bert, r
     np.testing.assert_array_equal(vectors(encoder, [TEXTS[row] for row in order]), together[order])
 
 
+def test_a_model_that_is_not_converted_runs_in_batches_whose_shape_only_the_length_decides(tmp_path):
+    encoder = TextEncoder.named(str(miniature.save_electra(tmp_path, WORDS)), device="cpu")
+    texts, shapes = [" ".join(WORDS[start : start + count]) for count in (1, 2, 5) for start in range(6)], []
+    model = encoder.runtime.func.__self__.model
+    model[0].register_forward_pre_hook(lambda _, given: shapes.append(tuple(given[0]["input_ids"].shape)))
+    together = encoder.runtime(texts)
+    assert shapes == [(42, 3), (32, 4), (18, 7)]
+    np.testing.assert_array_equal(np.vstack([encoder.runtime([text]) for text in texts]), together)
+    assert len(set(shapes)) == 3
+    np.testing.assert_allclose(together, model.encode(texts), atol=1e-5)
+
+
 @pytest.mark.downloads
 def test_only_the_small_encoder_is_quick_unasked(tiny_bert):
     chosen = [TextEncoder.named(name, device="cpu").identity.precision for name in ("all-MiniLM-L6-v2", tiny_bert)]

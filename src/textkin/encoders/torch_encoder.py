@@ -23,6 +23,8 @@ from textkin.vectors import distinct
 
 log = logging.getLogger(__name__)
 BATCH_TOKENS = {"cpu": 768, "cuda": 16_384}
+FILLED_TOKENS = 128
+"""Few, since a lone text costs a whole batch."""
 
 
 class TorchEncoder(nn.Module):
@@ -106,9 +108,23 @@ class TorchEncoder(nn.Module):
         return self._in_batches(np.array([len(ids) for ids in windows]), batch)
 
     def of_texts(self, windows: list[str], prompt: str | None = None) -> np.ndarray:
-        """Let the model tokenise and embed texts: on a CPU singly, or their rounding would depend on the padding."""
-        size = 1 if self.model.device.type == "cpu" else 256
-        return np.asarray(self.model.encode(windows, prompt=prompt, batch_size=size, show_progress_bar=False))
+        """Let the model tokenise and embed texts.
+
+        On a CPU a text's rounding may depend on its batch's shape. So a batch has texts of one length, and copies fill
+        it to the size that goes with that length.
+        """
+        prompt = self.model.prompts.get(self.model.default_prompt_name or "") if prompt is None else prompt
+        encode = partial(self.model.encode, prompt=prompt, show_progress_bar=False)
+        if self.model.device.type != "cpu" or isinstance(self.model[0], StaticEmbedding):
+            return np.asarray(encode(windows, batch_size=256))
+        if self.transformer is None:
+            return np.asarray(encode(windows, batch_size=1))
+        lengths = np.array([self.model.preprocess([text], prompt)["input_ids"].shape[1] for text in windows]).clip(1)
+        vectors = np.empty((len(windows), self.width), np.float32)
+        for rows in equal_length_batches(lengths, FILLED_TOKENS):
+            filled = np.resize(rows, max(1, FILLED_TOKENS // lengths[rows[0]]))
+            vectors[rows] = encode([windows[row] for row in filled], batch_size=len(filled))[: len(rows)]
+        return vectors
 
     @torch.no_grad()
     def _in_batches(
