@@ -1,5 +1,7 @@
 """What this machine offers, and what a result was computed on."""
 
+import atexit
+import gc
 import os
 import platform
 import shutil
@@ -42,6 +44,12 @@ def granted_cores() -> int:
 
     stated = [os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "SLURM_CPUS_PER_TASK")]
     return max(1, min([cpu_count(), *(int(value) for value in stated if value.isdecimal())]))
+
+
+def collect_garbage_rarely() -> None:
+    """For processes of our own. Imports and word lists make many objects but few cycles, and the exit frees all."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def cache_folder() -> Path:

@@ -2,7 +2,6 @@
 
 import argparse
 import contextvars
-import gc
 import os
 import signal
 import sys
@@ -11,6 +10,7 @@ from typing import NoReturn
 
 from textkin.cli.commands import parser
 from textkin.errors import TextkinError
+from textkin.hardware import collect_garbage_rarely
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
@@ -48,10 +48,8 @@ def _run(given: argparse.Namespace) -> int:
 def program() -> NoReturn:
     """Run `main` as a process of its own, and exit."""
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # Its idle threads would spin on the cores that ours need.
-    gc.set_threshold(100_000)  # Imports and word lists make many objects and hardly any cycles.
-    status = main()
-    gc.freeze()
-    sys.exit(status)
+    collect_garbage_rarely()
+    sys.exit(main())
 
 
 def _fail(message: str, status: int) -> int:

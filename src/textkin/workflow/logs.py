@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from textkin.errors import TextkinError
+from textkin.hardware import collect_garbage_rarely
 from textkin.progress import Lines, displaying
 
 
 @contextmanager
 def logged(path: str) -> Iterator[None]:
     """Send all output to the log, and our warnings and errors to the terminal too. A user's error has no traceback."""
+    collect_garbage_rarely()
     terminal = os.fdopen(os.dup(2), "w")
     with Path(path).open("w") as file:
         for descriptor in (1, 2):
