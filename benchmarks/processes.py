@@ -28,7 +28,7 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss)
 
 
 def measure(*command):
-    """Seconds, processor seconds and peak memory. A process that times only part of its work says so on its last line."""
+    """Seconds, processor seconds and peak memory. A process may add or replace figures, as JSON on its last line."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = time.perf_counter()
         done = subprocess.run([sys.executable, "-Sc", LAUNCHER, *map(str, command)], stdout=output, stderr=errors)

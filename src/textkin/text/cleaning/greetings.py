@@ -23,10 +23,11 @@ _FORMAL_GOODBYE = (
     r"|(?:bien )?cordialement|(?:un )?saludos?(?: cordiales)?|atentamente|atenciosamente|cordiali saluti"
     r"|met vriendelijke groet(?:en)?|med vänliga hälsningar|pozdrawiam|saygılarımla|с уважением"
 )
-_GOODBYE = (
-    rf"{_FORMAL_GOODBYE}|(?:all the )?best|respectfully|cheers|(?:many )?thank(?:s| you)(?: in advance| again| so much"
+_CASUAL_GOODBYE = (
+    r"(?:all the )?best|respectfully|cheers|(?:many )?thank(?:s| you)(?: in advance| again| so much"
     r"| a lot| very much)?|gruß|(?:vielen )?danke?|merci(?: d'avance)?|(?:muchas )?gracias|obrigad[oa]|grazie"
 )
+_GOODBYE = f"{_FORMAL_GOODBYE}|{_CASUAL_GOODBYE}"
 _NAME = rf"{_CAPITALISED}(?: (?:van |de |von )?{_CAPITALISED}){{0,2}}"
 _FEW_WORDS = r"[^\W\d]{1,20}(?: [^\W\d]{1,20}){0,2}"
 _GREETING = re.compile(
@@ -37,7 +38,8 @@ _SIGN_OFF_LINE = re.compile(
     rf"\n *+(?:(?i:{_GOODBYE})[,.!]? *+(?:{_NAME})?|(?=[{_UPPER}]){_FEW_WORDS},\n{_NAME}) *+(?=\n|$)"
 )
 _SIGN_OFF_RUN_IN = re.compile(
-    rf" (?=[{_UPPER}])(?:(?i:{_FORMAL_GOODBYE}),?|(?i:{_GOODBYE}),) {_NAME}(?=$| ?[^{_LOWER} ,?']| [{_LOWER}]+@)"
+    rf" (?=[{_UPPER}])(?:(?i:{_FORMAL_GOODBYE}),?|(?=[^,]{{0,30}}+,)(?i:{_CASUAL_GOODBYE}),) {_NAME}"
+    rf"(?=$| ?[^{_LOWER} ,?']| [{_LOWER}]+@)"
 )
 _SIGNATURE_MARK = re.compile(r"\n-- ?\n")
 _SENTENCE = re.compile(rf"[?？。{MARKS}]|\bP\.?S\b|(?:\b[^\W\d{_UPPER}]+ ){{2}}[^\W\d{_UPPER}]| [{_LOWER}]+[.!]")
