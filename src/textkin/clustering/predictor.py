@@ -131,16 +131,19 @@ class Predictor:
         sizes = np.fromiter(map(len, texts), int, len(texts)).clip(250, MAX_CHARACTERS)
         for rows in in_blocks(sizes, BLOCK_CHARACTERS, "Assigning the texts"):
             places = np.arange(rows.start, rows.stop)
-            placed, cosine = self.read(texts, vectors, places)
-            keys = [pin_key(texts[row], vectors, row) for row in places.tolist()]
-            folds = np.fromiter(map(fold_of, keys), int, len(keys))
-            found.leaves[rows], found.confidence[rows] = self._route_in_parts(placed, folds)
-            if self.prototypes:
-                found.novelty[rows] = self.prototypes.novelty(cosine)
-            for row, key in enumerate(keys if self.pinned else (), rows.start):
-                if key in self.pinned:
-                    found.leaves[row], found.confidence[row] = self.pinned[key], 0
+            some = self.assign(self.read(texts, vectors, places), texts, vectors, places)
+            found.leaves[rows], found.confidence[rows], found.novelty[rows] = some
         return found
+
+    def assign(self, reading: Reading, texts: Sequence[str], vectors: Rows, rows: np.ndarray) -> Assignment:
+        """Assign some rows, given their `reading`."""
+        keys = [pin_key(texts[row], vectors, row) for row in rows.tolist()]
+        folds = np.fromiter(map(fold_of, keys), int, len(keys))
+        found = Assignment.without_novelty(*self._route_in_parts(reading.placed, folds))
+        for place, key in enumerate(keys if self.pinned else ()):
+            if key in self.pinned:
+                found.leaves[place], found.confidence[place] = self.pinned[key], 0
+        return found._replace(novelty=self.prototypes.novelty(reading.cosine)) if self.prototypes else found
 
     def read(self, texts: Sequence[str], vectors: Rows, rows: np.ndarray | None = None, dtype: type = float) -> Reading:
         """Place some rows, or all, in the space. The `vectors` of those that the student settles are not asked for."""

@@ -21,11 +21,11 @@ def distances(model: Model, texts: Texts, device: str, cached: bool) -> tuple[np
     cosines, clusters = np.full((len(texts.distinct) + 1, len(centres)), np.nan), np.full(len(texts.distinct) + 1, -1)
     for start in range(0, len(texts.distinct), BLOCK_TEXTS):
         some = texts.take(rows := np.arange(start, min(start + BLOCK_TEXTS, len(texts.distinct))))
-        vectors = model.vectors_on_demand(some, device, cached, keeps=True)
-        cosines[rows] = predictor.read(some.distinct, vectors).placed.points @ centres.T
-        clusters[rows] = model.themes.at(
-            model.themes.tree.main, model.answered(some, predictor(some.distinct, vectors)).leaves
-        )
+        vectors = model.vectors_on_demand(some, device, cached)
+        reading = predictor.read(some.distinct, vectors)
+        found = model.answered(some, predictor.assign(reading, some.distinct, vectors, rows - start))
+        cosines[rows] = reading.placed.points @ centres.T
+        clusters[rows] = model.themes.at(model.themes.tree.main, found.leaves)
     return 1 - cosines[texts.places], clusters[texts.places]
 
 
