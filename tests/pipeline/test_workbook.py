@@ -1,15 +1,13 @@
 from datetime import datetime
 from pathlib import Path
-from zipfile import ZipFile
 
 import openpyxl
 import pandas as pd
 import pytest
-import xlsxwriter
 
 from tests.pipeline.test_cli import cluster, rows, table  # noqa: F401
 from textkin.cli import main
-from textkin.files import workbook_writing, writing
+from textkin.files import writing
 
 CELLS = {
     "whole": (["1", "", "-20"], [1, None, -20]),
@@ -33,28 +31,9 @@ def test_cells_get_a_type_only_if_nothing_is_lost_and_text_is_never_a_formula(tm
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:I4")
 
 
-def test_the_rows_are_those_that_xlsxwriter_writes_and_a_rerun_gives_the_same_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook_writing, "_CELLS_AT_ONCE", 15)
-    texts = [" <b> & 'c' \"d\"", "a\0b", "a\0c\r\n\t", "_x0041_ \uffff", "</sheetData>é😀", "</t></is>", "v" * 40_000]
-    moments = pd.date_range("1910-01-01 08:30:01", periods=7, freq="9000D")
-    numbers = {"a": range(-3, 4), "b": [1e-20, 1 / 3, 1e20, -0.5, 0, 1, 1], "c": [True, False] * 3 + [True]}
-    given = pd.DataFrame({"</sheetData>": pd.Series(texts, dtype=object), **numbers, "day": moments})
-    paths = [tmp_path / f"{name}.xlsx" for name in ("ours", "again", "theirs")]
-    for path in paths[:2]:
-        workbook_writing.write_workbook(path, {"Rows": given})
-    with xlsxwriter.Workbook(paths[2], {"constant_memory": True}) as book:
-        sheet, dated = book.add_worksheet(), book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        for row, (text, *others, moment) in enumerate(given.itertuples(index=False), 1):
-            sheet.write_string(row, 0, text), sheet.write_row(row, 1, others), sheet.write(row, 4, moment, dated)
-    ours, theirs = (ZipFile(path).read("xl/worksheets/sheet1.xml").split(b"</sheetData>")[0] for path in paths[::2])
-    assert ours[ours.index(b'<row r="2"') :] == theirs[theirs.index(b'<row r="2"') :]
-    assert paths[0].read_bytes() == paths[1].read_bytes()
-
-
 def test_rows_beyond_a_sheet_go_on_in_the_next_and_cut_cells_are_counted(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook_writing, "EXCEL_ROWS", 3)
-    given = pd.DataFrame({"a": [*"wxyz", "v" * 40_000]})
-    (warning,) = workbook_writing.write_workbook(tmp_path / "a.xlsx", {"Rows": given})
+    monkeypatch.setattr(writing, "EXCEL_ROWS", 3)
+    (warning,) = writing.write_workbook(tmp_path / "a.xlsx", {"Rows": pd.DataFrame({"a": [*"wxyz", "v" * 40_000]})})
     sheets = pd.read_excel(tmp_path / "a.xlsx", sheet_name=None, engine="openpyxl")
     assert [len(sheet) for sheet in sheets.values()] == [2, 2, 1] and warning.endswith("characters: 1.")
 

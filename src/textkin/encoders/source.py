@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -101,19 +100,13 @@ class Source:
 
 
 def _cached(name: str, revision: str | None) -> Path | None:
-    """The model's folder in the hub's cache, unless another program may have fetched only a part of it.
+    """The model's folder in the hub's cache, unless another program may have fetched only a part of it."""
+    from huggingface_hub import try_to_load_from_cache
 
-    It is found by the cache's documented layout, as the hub's own function would import all of its client.
-    """
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    model, revision = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}"), revision or "main"
-    if not re.fullmatch(r"[\w.-]+", model.name + revision):
+    weights = try_to_load_from_cache(name, WEIGHTS, revision=revision)
+    if not isinstance(weights, str):
         return None
-    branch = model / "refs" / revision
-    folder = model / "snapshots" / (branch.read_text() if branch.is_file() else revision)
-    if not (folder / WEIGHTS).is_file():
-        return None
+    folder = Path(weights).parent
     whole = all((folder / file).exists() for file in ("modules.json", "tokenizer.json"))
     return folder if whole or _receipt(folder).exists() else None
 

@@ -68,10 +68,9 @@ def find_encoding(stream: IO[bytes], named: str | None = None) -> str:
     stream.seek(0)
     if named and not stream.read(4).startswith(_BYTE_ORDER_MARKS):
         return named
-    if not (sample := _telling_lines(stream)):
-        return "utf-8"
     import chardet
 
+    sample = _telling_lines(stream)
     found = chardet.detect(
         sample, max_bytes=_TELLING_BYTES, include_encodings=CANDIDATES, prefer_superset=True, compat_names=False
     )["encoding"]

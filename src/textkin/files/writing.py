@@ -1,8 +1,10 @@
 """Writing tables as workbooks, Parquet and JSON Lines, whose cells have types."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -11,8 +13,9 @@ from textkin.errors import TextkinError
 from textkin.files import cells as limits
 from textkin.files.column_types import MOMENT, column_types, with_types
 from textkin.files.spool import Spool
-from textkin.files.spreadsheet import write_csv_batches
-from textkin.files.workbook_writing import write_workbook
+from textkin.files.spreadsheet import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, write_csv_batches
+
+NARROWEST, WIDEST = 10, 60
 
 
 def check_output(path: Path, rows: Spool | None = None) -> None:
@@ -48,6 +51,25 @@ def write_table(scratch: Path, path: Path, batches: Iterable[pd.DataFrame], text
     return []
 
 
+def write_workbook(path: Path, sheets: Mapping[str, pd.DataFrame]) -> list[str]:
+    """Write tables as sheets with filters and frozen headers, and return warnings. A string is never a formula."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    cut = 0
+    try:
+        with Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": path.parent}) as book:
+            book.set_properties({"created": datetime(2000, 1, 1)})  # So that a rerun gives the same file.
+            for name, table in sheets.items():
+                if len(table.columns) > EXCEL_COLUMNS:
+                    raise TextkinError(f"A workbook holds up to {EXCEL_COLUMNS:,} columns. Write a CSV file.")
+                for part, start in enumerate(range(0, max(1, len(table)), EXCEL_ROWS - 1), 1):
+                    cut += _write_sheet(book, f"{name} {part}" if start else name, table[start:][: EXCEL_ROWS - 1])
+    except FileCreateError as error:
+        raise error.args[0] from None
+    return [f"Cells cut in the workbook at Excel's limit of {EXCEL_CHARACTERS:,} characters: {cut:,}."] * bool(cut)
+
+
 def _write_parquet(path: Path, batches: Iterable[pd.DataFrame]) -> None:
     from pyarrow.parquet import ParquetWriter
 
@@ -56,3 +78,28 @@ def _write_parquet(path: Path, batches: Iterable[pd.DataFrame]) -> None:
     with ParquetWriter(path, first.schema) as writer:
         for table in chain([first], tables):
             writer.write_table(table)
+
+
+def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> int:
+    """Add a sheet, and count the cells that were too long for it."""
+    sheet, heading = book.add_worksheet(name), book.add_format({"bold": True, "bottom": 1})
+    writers, styles, cut = [], [], 0
+    for column, (title, cells) in enumerate(table.items()):
+        kind, style = cells.dtype.kind, None
+        if kind == "M":
+            style = "yyyy-mm-dd" if cells.equals(cells.dt.normalize()) else "yyyy-mm-dd hh:mm:ss"
+        elif kind == "f" and str(title).endswith("share"):
+            style = "0.0%"
+        styles.append(style and book.add_format({"num_format": style}))
+        by_kind = {"M": sheet.write_datetime, "b": sheet.write_boolean} | dict.fromkeys("iuf", sheet.write_number)
+        writers.append(by_kind.get(kind, sheet.write_string))
+        usual = max(len(str(title)) + 2, *(len(str(cell)) for cell in cells[:50].tolist()), NARROWEST)
+        sheet.set_column(column, column, min(usual + 1, WIDEST))
+        sheet.write_string(0, column, str(title), heading)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
+    for row, line in enumerate(table.astype(object).where(table.notna(), "").itertuples(index=False), 1):
+        for column, cell in enumerate(line):
+            if cell != "":
+                cut += writers[column](row, column, cell, styles[column]) == -2
+    return cut

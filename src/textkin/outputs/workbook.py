@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from textkin.files.column_types import column_types, with_types
-from textkin.files.workbook_writing import write_workbook
+from textkin.files.writing import write_workbook
 
 WORKBOOK, WRITTEN = "clusters.xlsx", ".textkin/workbook.sha256"
 
