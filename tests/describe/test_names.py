@@ -4,26 +4,31 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
 from tests.corpora import THEMES, themed_texts
 from textkin import TextClusterer
 from textkin.clustering.predictor import Assignment, Tree
+from textkin.describe.coverage import Compared, Coverage
 from textkin.describe.description import describe
 from textkin.describe.keywords import profiles
 from textkin.describe.korean import korean_nouns
 from textkin.describe.mixture import mixed_themes
-from textkin.describe.names import Option, distinct_names, gist
+from textkin.describe.names import Option, after_relatives, distinct_names, gist
 from textkin.describe.non_answers import is_non_answer
 from textkin.describe.sample import Sample
+from textkin.describe.subjects import are_nested, parts_of_subjects
 from textkin.describe.tokens import is_word
 from textkin.encoders.encoder import TextEncoder
 from textkin.encoders.lazy import LazyVectors
 from textkin.encoders.protocol import Embedded
 from textkin.model.themes import Themes
 from textkin.text.collection import Texts
+from textkin.text.words import split_words
 from textkin.vectors import directions, unit
 
 PRIVATE = "Mrs Philippa Thistlewood has asthma, acct ZX44556677"
+THINGS = ["parking", "canteen", "printer"]
 ENDINGS = ["", " today", ", please", " again", ", it is urgent", " for my sister"]
 
 
@@ -230,3 +235,37 @@ def test_a_theme_without_a_subject_gets_examples_and_is_mixed():
     texts = [f"{article} {noun}" for noun, article in product(nouns, ("a", "the", "my", "our"))]
     theme = described([texts, LOST], SimpleNamespace(embed=embed, takes_any_text=True))[0][0]
     assert theme.mixed and theme.name.startswith("Various: ") and set(theme.name[9:].split(", ")) <= set(nouns)
+
+
+def test_a_word_covers_the_texts_whose_neighbours_use_it(rng):
+    points, has = unit(rng.normal(size=(30, 5))).astype(np.float32), rng.random((30, 2)) < [0.6, 0.2]
+    found = Coverage(Compared(points, sp.csr_array(has.astype(np.float32)), np.ones(30)), np.arange(30)).of([0, 1], 0.8)
+    nearest = [sorted(range(30), key=lambda other: -points[text] @ points[other])[1:9] for text in range(30)]
+    for word in range(2):
+        used = [np.mean([has[other, word] for other in own]) for own in nearest]
+        usually = max(0.42, np.mean([used[text] for text in range(30) if has[text, word]]))
+        expected = np.maximum(has[:, word], [0.8 * min(1, (share - 0.1) / (usually - 0.1)) for share in used])
+        assert found[:, word] == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_much_copied_text_keeps_its_weight_among_many():
+    compared = Compared(np.empty((401, 0)), sp.csr_array((401, 1)), np.append(np.ones(400), 200))
+    coverage = Coverage(compared, np.arange(401))
+    assert coverage.rows[-1] == 400 and coverage.weights[-1] == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_a_theme_of_three_things_is_named_by_all():
+    groups = [*(varied(f"The {thing}", f"About the {thing}") for thing in THINGS), LOST]
+    name = names_of(groups, paths=[[0, 0], [0, 1], [0, 2], [1, 3]])[0]
+    assert set(split_words(name)) == {*THINGS, "and"}
+
+
+def test_a_theme_that_wants_a_relatives_name_says_how_it_differs():
+    wanted = [Option(1, "Cards"), Option(0.9, "PIN"), Option(0.8, "Fees and cards")]
+    assert [name for _, name in after_relatives(wanted, ["Card"], are_parents=True)] == ["Cards: general"]
+    assert [name for _, name in after_relatives(wanted, ["Card", "Cards and fees"], False)] == ["Cards and related"]
+
+
+def test_a_subject_holds_the_parts_of_its_parts():
+    assert {"science", "physics", "~quarks"} <= parts_of_subjects()["science"]
+    assert are_nested("optics", "science") and not are_nested("optics", "chemistry")

@@ -7,11 +7,10 @@ import numpy as np
 
 from textkin.clustering.predictor import Assignment
 from textkin.describe.map import lay_out
-from textkin.describe.meanings import Meanings
 from textkin.describe.mixture import mixed_themes
 from textkin.describe.sample import most_repeated
 from textkin.describe.summaries import Summary, summaries_of
-from textkin.describe.wording import Wording, word_themes
+from textkin.describe.wording import Reading, Wording, word_themes
 from textkin.encoders.lazy import LazyVectors
 from textkin.model.themes import Themes
 from textkin.text.collection import Texts
@@ -68,19 +67,14 @@ def describe(
     vectors, by which names are chosen if it has an encoder. No name or keyword has a word of `excluded`.
     """
     paths, rng = np.where(found.leaves[:, None] < 0, -1, themes.tree.paths[found.leaves]), np.random.default_rng(0)
-    finest = _members(paths[:, -1], len(themes.names[-1]))
-    shown = [rng.permutation(rows)[: max(LEAST_MAPPED, MAPPED * len(rows) // len(paths))] for rows in finest]
-    mapped = np.concatenate(shown)
+    finest = [_shuffled(texts, rows, rng) for rows in _members(paths[:, -1], len(themes.names[-1]))]
+    mapped = np.concatenate([rows[: max(LEAST_MAPPED, MAPPED * len(rows) // len(paths))] for rows in finest])
     points = directions(points_of(mapped)) if len(mapped) else np.empty((0, 1))
-    repeated = np.array([place for rows in finest for place in most_repeated(texts, rows)], int)
-    unnamed, meanings = not all(map(all, themes.names)), None
-    if unnamed and embedded and embedded.encoder and embedded.encoder.takes_any_text and len(mapped):
-        meanings = Meanings.from_texts(embedded, np.append(mapped, np.setdiff1d(repeated, mapped)), texts.copies)
     mixed = [
         mixed_themes(points, texts.copies[mapped], _members(paths[mapped, level], len(names)))
         for level, names in enumerate(themes.names)
     ]
-    wordings = word_themes(texts, paths, themes, excluded, meanings, mixed)
+    wordings = word_themes(Reading.of(texts, finest, mapped, points, excluded, embedded), paths, themes, mixed)
     levels = [
         _describe_level(texts, labels, found.confidence, mapped, points, words, summaries_of(themes, level, summaries))
         for level, (labels, words) in enumerate(zip(paths.T, wordings, strict=True))
@@ -116,6 +110,12 @@ def _describe_level(
 
 def _members(labels: np.ndarray, count: int) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in range(count)]
+
+
+def _shuffled(texts: Texts, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Put a theme's much-copied texts first, and the others in random order."""
+    rows = rng.permutation(rows)
+    return rows[np.argsort(~np.isin(rows, most_repeated(texts, rows)), kind="stable")]
 
 
 def _centres(points: np.ndarray, groups: list[np.ndarray]) -> np.ndarray:

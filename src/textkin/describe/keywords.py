@@ -37,6 +37,11 @@ class Profile:
     """For every stem, the share of the theme's rows that are in its language."""
 
 
+def score(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    """Compute p·log(p / q) from the shares inside and outside a theme."""
+    return inside * np.log((inside + SMOOTHING) / (outside + SMOOTHING))
+
+
 def profiles(sample: Sample, labels: np.ndarray, parents: np.ndarray) -> Iterator[Profile]:
     """Profile each theme of a level, given the theme of each sampled text.
 
@@ -58,7 +63,8 @@ def profiles(sample: Sample, labels: np.ndarray, parents: np.ndarray) -> Iterato
         return counts.clip(0) / totals.clip(1e-3)[language_of]
 
     for theme, parent in enumerate(parents.tolist()):
-        own, size = stems[[theme]].toarray()[0], sizes[theme]
+        own, size, span = np.zeros(stems.shape[1]), sizes[theme], slice(*stems.indptr[theme : theme + 2])
+        own[stems.indices[span]] = stems.data[span]
         inside, outside = share(own, size), share(everywhere - own, all_sizes - size)
         if parent >= 0 and (family := parents == parent).sum() > 1:
             outside += SIBLING_WEIGHT * (share(family @ stems - own, family @ sizes - size) - outside)
@@ -73,7 +79,7 @@ def profiles(sample: Sample, labels: np.ndarray, parents: np.ndarray) -> Iterato
             phrase_rows.data[span] / size[np.searchsorted(codes, tokens.languages[sample.phrases.words[phrases, 0]])],
             phrase_sources.data[span],
             inside,
-            inside * np.log((inside + SMOOTHING) / (outside + SMOOTHING)),
+            score(inside, outside),
             own / everywhere.clip(1e-9),
             size[language_of] / max(1, size.sum()),
         )

@@ -12,9 +12,7 @@ from textkin.encoders.lazy import LazyVectors
 from textkin.progress import displaying
 from textkin.vectors import unit
 
-CENTRING = 0.6
-RIVAL_WEIGHT, COVERAGE_WEIGHT = 0.5, 0.35
-COMPARED_INSIDE, COMPARED_IN_ALL = 100, 200
+CENTRING, RIVAL_WEIGHT = 0.6, 0.35
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,6 @@ class Meanings:
     """The sentence vectors of some texts, and of the phrases that might name them."""
 
     embed: Callable[[list[str]], np.ndarray]
-    places: np.ndarray
-    """The texts, among the distinct ones."""
     vectors: np.ndarray
     copies: np.ndarray
     known: dict[str, np.ndarray] = field(default_factory=dict)
@@ -36,7 +32,7 @@ class Meanings:
             with displaying(None):
                 return LazyVectors(embedded.encoder, phrases, embedded.cached)[:]
 
-        return cls(embed, places, embedded[places].astype(np.float32), copies[places])
+        return cls(embed, embedded[places].astype(np.float32), copies[places])
 
     def of(self, phrases: Iterable[str]) -> np.ndarray:
         """Give phrases their vectors. Each is embedded only once."""
@@ -69,15 +65,6 @@ class Judge:
         return float(np.square(own.sum(axis=0)).sum() - len(own)) / max(1, len(own) * (len(own) - 1))
 
     def scores(self, names: np.ndarray, theme: int) -> np.ndarray:
-        """Score unit vectors by their cosine with a theme, less any lead of another theme, plus their coverage.
-
-        A text is covered as far as it is nearer to the name than texts in general are, by 0.2 to 1.2 deviations.
-        """
-        vectors, fits = self.meanings.vectors, names @ self.targets.T
-        rows = np.flatnonzero(self.labels == theme)
-        rows = rows[np.argsort(-self.meanings.copies[rows], kind="stable")[:COMPARED_INSIDE]]
-        usual = names @ vectors[:: len(vectors) // COMPARED_IN_ALL + 1].T
-        above = (names @ vectors[rows].T - usual.mean(axis=1)[:, None]) / usual.std(axis=1).clip(1e-6)[:, None]
-        weights = np.sqrt(self.meanings.copies[rows])
-        coverage = (above - 0.2).clip(0, 1) @ weights / max(1, weights.sum())
-        return fits[:, theme] - RIVAL_WEIGHT * (fits.max(axis=1) - fits[:, theme]) + COVERAGE_WEIGHT * coverage
+        """Score unit vectors by their cosine with a theme, less part of any lead of another theme."""
+        fits = names @ self.targets.T
+        return fits[:, theme] - RIVAL_WEIGHT * (fits.max(axis=1) - fits[:, theme])

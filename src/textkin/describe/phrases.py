@@ -43,6 +43,8 @@ class Phrases:
     """The share that ends a clause."""
     negated: np.ndarray
     """The share that stands under a negation."""
+    bound: np.ndarray
+    """The share that the same word follows, as "up" follows "top"."""
 
     @classmethod
     def of(cls, tokens: Tokens, repeated: np.ndarray) -> Self:
@@ -65,7 +67,9 @@ class Phrases:
             after = sequence[starts + length]
             marks = ~leads[sequence[starts - 1]], ~continues[after], tokens.roles[after] == Role.BREAK, negated[starts]
             in_texts = incidence(tokens.owners[starts], numbers, (len(repeated), len(counts)))
-            parts.append((in_texts, words, *(np.bincount(numbers, mark, len(counts)) / counts for mark in marks)))
+            shares = [np.bincount(numbers, mark, len(counts)) / counts for mark in marks]
+            bound = _commonest(numbers[~marks[2]], after[~marks[2]], len(counts)) / (counts + 1)
+            parts.append((in_texts, words, *shares, bound))
         matrices, *columns = zip(*parts, strict=True)
         words, *shares = map(np.concatenate, columns)
         return cls(tokens, words, sp.hstack(matrices, format="csr"), *shares)
@@ -104,6 +108,14 @@ class Phrases:
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sp.csr_array:
     """Make a matrix with 1 at the given places, however often each is given."""
     return sp.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape).sign()
+
+
+def _commonest(phrases: np.ndarray, words: np.ndarray, count: int) -> np.ndarray:
+    """Count how often each of `count` phrases goes with its commonest word."""
+    size, most = words.max(initial=0) + 1, np.zeros(count, int)
+    pairs, times = np.unique(phrases * size + words, return_counts=True)
+    np.maximum.at(most, pairs // size, times)
+    return most
 
 
 def _runs(tokens: Tokens, repeated: np.ndarray) -> Iterator[Run]:

@@ -39,7 +39,7 @@ class Sample:
 
     @classmethod
     def of(cls, texts: Texts, groups: Sequence[np.ndarray], excluded: Collection[str]) -> Self:
-        """Read the openings of evenly spaced texts of each group, within a fixed amount of reading."""
+        """Read the openings of the first texts of each group, within a fixed amount of reading."""
         budget = max(CHARACTERS_IN_ALL // len(groups), min(CHARACTERS_A_THEME, MOST_CHARACTERS // len(groups)))
         main = _main_language(texts.languages)
         spoken = {main} | {
@@ -51,8 +51,8 @@ class Sample:
             length = int(np.clip(budget // max(1, len(rows)), SHORTEST_OPENING, LONGEST_OPENING))
             repeated = most_repeated(texts, rows)
             rest = rows[~np.isin(rows, repeated)]
-            some = rest[:: len(rest) // TEXTS_A_THEME + 1]
-            some = some[:: sum(min(length, len(texts.distinct[row])) for row in some.tolist()) // budget + 1]
+            sizes = [min(length, len(texts.distinct[row])) for row in rest[:TEXTS_A_THEME].tolist()]
+            some = rest[: np.searchsorted(np.cumsum(sizes), budget) + 1][:TEXTS_A_THEME]
             scale = texts.copies[rest].sum() / max(1, texts.copies[some].sum())
             places += [*repeated, *some.tolist()]
             weights += [*texts.copies[repeated], *scale * texts.copies[some]]

@@ -1,42 +1,31 @@
-"""General subjects as names. Texts on a broad subject seldom name it: few reports on an election say "politics"."""
+"""General subjects as names. Texts on a broad subject seldom name it: few reports on an election say "politics".
+
+Each line of `subjects.txt` has a subject and then its parts. A part with a tilde only points to its subject, and is no
+name itself.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
+from itertools import count
 
 import numpy as np
 
-from textkin.describe.candidates import BEST_SCORE, Candidate
-from textkin.describe.keywords import Profile
-from textkin.describe.meanings import Judge, Meanings
-from textkin.describe.sample import Sample
+from textkin.describe.candidates import BEST_SCORE, SHARED_COST, Candidate
+from textkin.describe.coverage import Coverage
+from textkin.describe.keywords import Profile, score
+from textkin.describe.meanings import Meanings
+from textkin.describe.sample import FEWEST_TEXTS_A_WORD, Sample
 from textkin.describe.tokens import stemmer
-from textkin.vectors import top_k, unit
+from textkin.vectors import unit
 
-FEWEST_TEXTS, ENOUGH_TEXTS, OFFERED = 4, 15, 4
-LEAST_FIT, LEAST_FIT_IN_A_PAIR = 0.28, 0.42
-NEAREST, LEAST_SUPPORT, LEAST_BROAD_SUPPORT = 5, 0.42, 0.3
-"""A subject must be among the five nearest of this share of a theme's texts."""
+POINTER = "~"
+OFFERED, LEAST_SHARE, LEAST_FIT = 5, 0.15, 0.2
+TEMPERATURE, NO_SUBJECT, ENOUGH_VOTES = 0.035, 0.17, 0.6
+"""A text's vote is shared by a softmax of cosines, in which having no subject counts as the cosine NO_SUBJECT."""
+TRUST, DOUBT, PREFERENCE = 0.6, 6, 0.08
 MAIN_SHARE = 1 / 3
-_BROAD = "politics, world news, business, science, technology, health, entertainment, sports, religion, travel, nature"
-_OTHERS = """
-government, elections, war and conflict, military, crime, law, police, human rights, immigration, philosophy, history,
-geography, society, family, relationships, education, language, disasters and accidents, economy, finance,
-stock markets, banking, insurance, taxes, marketing, employment, management, industry, agriculture, energy,
-construction, property and housing, shopping, transport, aviation, cars, hotels, mathematics, statistics, physics,
-chemistry, biology, genetics, astronomy, geology, psychology, engineering, animals, plants, environment, weather,
-medicine, diseases, mental health, nutrition, fitness, computers, computer hardware, software, programming, databases,
-internet, networking, computer security, electronics, artificial intelligence, social media, video games, arts, music,
-films, television, books, photography, celebrities, games, food, cooking, drinks, clothing, jewellery, beauty products,
-furniture, household goods, toys, office supplies, customer service, prices, billing, delivery, waiting times,
-communication, cleanliness, pay and benefits, working hours, training, technical problems, praise, complaints,
-football, tennis, athletics, motor racing, spaceflight, foreign affairs, company news, trade, investing, real estate,
-cardiology, neuroscience, immunology, cancer, infections, surgery, hormones, pharmacology, physiology, biochemistry,
-microbiology, ecology, climate, materials science, mechanical engineering, electrical engineering, civil engineering,
-computer science, computer graphics, web development, social science, literature, grammar, fashion, gardening,
-home improvement, household appliances, parenting, pets, dates and times, schedules, bookings, questions of fact
-"""
-BROAD, OTHERS = ([subject.strip() for subject in listed.split(",")] for listed in (_BROAD, _OTHERS))
 
 
 @dataclass(frozen=True)
@@ -47,37 +36,52 @@ class Subjects:
     meanings: Meanings
     excluded: Collection[str]
 
-    def of(self, profile: Profile, judge: Judge, theme: int) -> list[Candidate]:
-        """Offer those nearest to a theme's direction. They cost the more, the better a word of its own covers it."""
-        if profile.sources < FEWEST_TEXTS or not self._stems:
+    def of(self, profile: Profile, coverage: Coverage, target: np.ndarray) -> list[Candidate]:
+        """Offer the subjects that best tell a theme's texts from the others. A few texts say little about a subject."""
+        if profile.sources < FEWEST_TEXTS_A_WORD or not self._stems or not len(coverage.rows):
             return []
-        fits, texts, found = self._directions @ judge.targets[theme], list(self._stems), []
-        votes = np.bincount(self._nearest[judge.labels == theme].ravel(), minlength=len(texts))
-        supported = votes >= np.where(np.isin(texts, BROAD), LEAST_BROAD_SUPPORT, LEAST_SUPPORT) * votes.sum() / NEAREST
-        trust = 1 - 0.6 * self.sample.wordiness
-        cost = 0.3 * trust * profile.shares[profile.scores.argmax()] - 0.05
-        doubt = 0.1 * (profile.sources < ENOUGH_TEXTS)
-        for place in np.argsort(-fits, kind="stable")[:OFFERED].tolist():
-            if supported[place] and fits[place] >= LEAST_FIT + doubt:
-                text = texts[place]
-                stems, joins = self._stems[text], fits[place] >= LEAST_FIT_IN_A_PAIR + doubt and " and " not in text
-                weight, flaws = (
-                    trust * profile.scores[list(stems)].sum() / BEST_SCORE,
-                    cost + doubt - 0.08 * (text in BROAD),
-                )
-                found.append(Candidate(text, "en", stems, weight, flaws, 1, joins, general=True))
+        covers = self._covers[coverage.rows] * profile.sources / (profile.sources + DOUBT)
+        inside = coverage.weights @ covers
+        elsewhere = (self._totals - self._covers[coverage.members].sum(axis=0)).clip(0)
+        outside = elsewhere / max(1, len(self._covers) - len(coverage.members))
+        names, found = list(self._stems), []
+        scores = score(inside, outside) * (self._centres @ target >= LEAST_FIT)
+        for place in np.argsort(-scores, kind="stable")[:OFFERED].tolist():
+            if inside[place] >= LEAST_SHARE and scores[place] > 0:
+                name, weight = names[place], TRUST * scores[place] / BEST_SCORE
+                flaws = SHARED_COST * elsewhere[place] / self._totals[place] - PREFERENCE
+                cover = covers[:, place] * np.sqrt(1 - outside[place] / inside[place])
+                found.append(Candidate(name, "en", self._stems[name], weight, flaws, cover, " and " not in name, True))
         return found
+
+    @cached_property
+    def _covers(self) -> np.ndarray:
+        """How far each text is on each subject, from 0 to 1, by its votes for the subject and its parts."""
+        votes = np.exp((self.meanings.vectors @ self._directions.T - NO_SUBJECT) / TEMPERATURE)
+        return (votes / (1 + votes.sum(axis=1, keepdims=True)) @ self._within / ENOUGH_VOTES).clip(0, 1)
+
+    @cached_property
+    def _within(self) -> np.ndarray:
+        """A matrix of all subjects by those that may be names, with 1 where the first is the second or its part."""
+        parts = parts_of_subjects()
+        within, places = np.zeros((len(parts), len(self._stems)), np.float32), dict(zip(parts, count()))
+        for column, name in enumerate(self._stems):
+            within[[places[part] for part in parts[name]], column] = 1
+        return within
 
     @cached_property
     def _directions(self) -> np.ndarray:
         """What sets each subject apart from the others. All lone nouns are rather like any short text."""
-        vectors = self.meanings.of(self._stems)
+        vectors = self.meanings.of(part.lstrip(POINTER) for part in parts_of_subjects())
         return unit(vectors - vectors.mean(axis=0))
 
     @cached_property
-    def _nearest(self) -> np.ndarray:
-        """Each text's nearest subjects."""
-        return top_k(self.meanings.vectors @ self._directions.T, min(NEAREST, len(self._stems)))
+    def _centres(self) -> np.ndarray:
+        return unit(self._within.T @ self._directions)
+
+    @cached_property
+    def _totals(self) -> np.ndarray:
+        return self._covers.sum(axis=0)
 
     @cached_property
     def _stems(self) -> dict[str, frozenset[int]]:
@@ -88,7 +92,26 @@ class Subjects:
         english, stem = np.flatnonzero((tokens.languages == "en") & (tokens.stems > 0)).tolist(), stemmer("en")
         numbers = {stem(tokens.words[word]): int(tokens.stems[word]) for word in english}
         return {
-            subject: frozenset(numbers.get(stem(word), 0) for word in subject.split() if word != "and")
-            for subject in BROAD + OTHERS
-            if not any(word in self.excluded for word in subject.split())
+            subject: frozenset(numbers.get(stem(word), 0) for word in words if word != "and")
+            for subject in parts_of_subjects()
+            for words in [subject.lower().split()]
+            if subject[0] != POINTER and not any(word in self.excluded for word in words)
         }
+
+
+def are_nested(one: str, other: str) -> bool:
+    """Whether one of two names is a subject that has the other as a part."""
+    parts = parts_of_subjects()
+    return one in parts.get(other, ()) or other in parts.get(one, ())
+
+
+@cache
+def parts_of_subjects() -> dict[str, frozenset[str]]:
+    """Map every subject to itself, its parts, and theirs in turn."""
+    lines = (line.split(": ") for line in files(__package__).joinpath("subjects.txt").read_text().splitlines())
+    below = {subject: parts.split(", ") for subject, parts in lines}
+
+    def within(subject: str) -> frozenset[str]:
+        return frozenset([subject]).union(*map(within, below.get(subject, [])))
+
+    return {one: within(one) for subject, parts in below.items() for one in (subject, *parts)}

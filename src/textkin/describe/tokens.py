@@ -28,6 +28,9 @@ _WORD = regex.compile(
 """Digits make an id of anything longer than "mp3" or "2fa"."""
 _PLACEHOLDER = re.compile(r"x{2,}|_.*|redacted|.*(.)\1{3}.*")
 _ELISION = re.compile(r"(?i)^(?:[cdjlmnst]|qu|dell|all|un)'(?=\w\w)")
+_ACRONYMS = frozenset(
+    ["ai", "api", "atm", "cpu", "css", "dvd", "gps", "hd", "html", "i", "pdf", "sql", "tv", "uk", "usb"]
+)
 _KANA = regex.compile(r"\p{Hiragana}+")
 
 
@@ -94,6 +97,7 @@ class Tokens:
         """Mark the words that are proper names. Capitals tell nothing in German, or where most words have them."""
         content = self.roles == Role.CONTENT
         capitals = content & np.fromiter(map(str.__ne__, self.words, self.spellings), bool) & (self.languages != "de")
+        capitals &= ~self.among(_ACRONYMS)
         return capitals & (capitals[self.sequence].sum() < 0.5 * content[self.sequence].sum())
 
     def among(self, words: Collection[str]) -> np.ndarray:
@@ -147,8 +151,11 @@ def _spellings(words: list[str], forms: list[str], word_of: np.ndarray, counts: 
     for form, word, times in zip(forms, word_of.tolist(), counts.tolist(), strict=True):
         if form != words[word] and (times or form[1:] != words[word][1:]):
             seen[word][form] += times
-    spellings = list(words)
+    spellings = [word.upper() if word in _ACRONYMS else word for word in words]
+    in_titles = sum(own.total() for own in seen.values()) > 0.75 * totals[[len(word) > 3 for word in words]].sum()
     for word, capitalised in seen.items():
-        if capitalised.total() >= 0.8 * totals[word]:
-            spellings[word] = max(capitalised, key=capitalised.__getitem__)
+        usual = max(capitalised, key=capitalised.__getitem__)
+        enough = 0.35 if usual.isupper() and len(usual) in (3, 4) and capitalised[usual] > 4 else 0.8
+        if capitalised.total() >= (1 if in_titles and usual[1:].islower() else enough) * totals[word]:
+            spellings[word] = usual
     return spellings
