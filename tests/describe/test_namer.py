@@ -27,7 +27,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(body | {"path": self.path, "key": self.headers["Authorization"]})
-        keyword = json.loads(body["messages"][1]["content"])["keywords"][0]
+        keyword = json.loads(body["messages"][-1]["content"])["keywords"][0]
         theme = next((number for number, words in enumerate(THEMES) if keyword in words), 0)
         reply = self.server.faults.get(theme, {"name": NAMES[theme], "summary": f"On {NAMES[theme]}."})
         if self.server.plain and "response_format" in body:
