@@ -135,6 +135,10 @@ def test_much_copied_texts_are_shown_first_and_weigh_in_the_name():
     assert theme.typical[:2] == [len(LOST) + 1, len(LOST)] and "swallowed" in theme.name
 
 
+def test_a_much_copied_non_answer_does_not_open_a_theme_of_answers():
+    assert described([[*LOST, *["No"] * 6], WAITING])[0][0].typical[0] < len(LOST)
+
+
 @pytest.mark.parametrize("text", ["n/a", "N.A.", "-", "asdf", "xxx", "Don't know", "Nothing at all!", "Keine Ahnung"])
 def test_non_answers(text):
     assert is_non_answer(text)

@@ -8,6 +8,7 @@ import numpy as np
 from textkin.clustering.predictor import Assignment
 from textkin.describe.map import lay_out
 from textkin.describe.mixture import mixed_themes
+from textkin.describe.non_answers import is_non_answer
 from textkin.describe.sample import most_repeated
 from textkin.describe.summaries import Summary, summaries_of
 from textkin.describe.wording import Reading, Wording, word_themes
@@ -97,7 +98,9 @@ def _describe_level(
         ranked = mapped[own][
             np.argsort(-(points[own] @ centres[number] + 0.2 * confidence[mapped[own]]), kind="stable")
         ]
-        typical = _varied(texts, ranked, TYPICAL, most_repeated(texts, rows)[: TYPICAL - 2])
+        repeated = most_repeated(texts, rows)[: TYPICAL - 2]
+        repeated = [place for place in repeated if words.non_answers or not is_non_answer(texts.distinct[place])]
+        typical = _varied(texts, ranked, TYPICAL, repeated)
         doubtful = rows[np.argsort(confidence[rows], kind="stable")[: len(rows) // 2]]
         borderline = _varied(texts, doubtful[~np.isin(doubtful, typical)], BORDERLINE)
         cosines = centres @ centres[number]

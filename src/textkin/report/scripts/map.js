@@ -2,7 +2,7 @@
 
 const canvas = byId("map").querySelector("canvas");
 const dots = data.map.texts.map((text, at) => ({ text, x: data.map.x[at], y: data.map.y[at] }));
-const [MOST_ZOOM, MOST_LABELS, MARGIN] = [40, 30, 14];
+const [MOST_ZOOM, MOST_LABELS, MARGIN, CLOSE_BY] = [40, 30, 14, 0.08];
 const [westmost, eastmost, northmost, southmost] = [least(data.map.x), most(data.map.x), least(data.map.y), most(data.map.y)];
 const wholeMap = () => ({ zoom: 1, x: (westmost + eastmost) / 2, y: (northmost + southmost) / 2 });
 /** The zoom, the point in the middle, the size in pixels, and the dot under the pointer or the keys. */
@@ -24,7 +24,7 @@ const smallest = (items, cost) => items.reduce((best, item) => (cost(item) < bes
 /** The one of some dots that has most others close by. */
 function densest(own) {
   const some = own.filter((_, at) => at % Math.ceil(own.length / 50) === 0);
-  return smallest(some, (dot) => sum(some.map((other) => Math.sqrt(distance(dot, other)))));
+  return smallest(some, (dot) => -sum(some.map((other) => Math.exp(-distance(dot, other) / CLOSE_BY))));
 }
 
 for (const theme of themes) theme.dots = [];
