@@ -13,8 +13,10 @@ from textkin.describe.keywords import SMOOTHING, Profile
 from textkin.describe.sample import FEWEST_TEXTS_A_WORD, Sample
 
 LONGEST = 45
-STEMS, MANY, WITHIN_REACH = 10, 14, 0.35
+STEMS, MANY, WITHIN_REACH = 10, 14, 0.45
 """The encoder seldom favours a phrase by more than WITHIN_REACH."""
+USUAL = 0.5
+"""A word of this share of a theme may stand beside a telling one, as in "flights from Boston"."""
 ENOUGH = 0.75
 """A name that covers this share of a theme needs no further part."""
 BEST_SCORE = np.log(1 / SMOOTHING)
@@ -54,15 +56,15 @@ class Candidates:
         phrases, usable = self.sample.phrases, self._usable(profile)
         stems = np.unique(phrases.stems[profile.phrases[usable]])
         best = stems[np.argsort(-profile.scores[stems], kind="stable")[:STEMS]]
-        best = np.union1d(0, best[profile.scores[best] > 0])
+        best = np.union1d(0, np.append(best[profile.scores[best] > 0], stems[profile.shares[stems] >= USUAL]))
         wanted = np.zeros(len(profile.scores), bool)
         wanted[best] = True
         own_stems = phrases.stems[profile.phrases[usable]]
-        if not len(usable := usable[wanted[own_stems].all(axis=1) & own_stems.any(axis=1)]):
+        if not len(usable := usable[wanted[own_stems].all(axis=1) & (profile.scores[own_stems] > 0).any(axis=1)]):
             return []
         own = profile.phrases[usable]
         stems, joins = phrases.stems[own], self._joins[own]
-        weights = profile.scores[stems].sum(axis=1) / BEST_SCORE * (1 - 0.6 * self.sample.wordiness)
+        weights = profile.scores[stems].clip(0).sum(axis=1) / BEST_SCORE * (1 - 0.6 * self.sample.wordiness)
         flaws = self._flaws[own] + self._misfits(own, profile.phrase_shares[usable], profile)
         covers = self._covers(stems, best, profile, coverage)
         covered = coverage.weights @ covers
@@ -148,6 +150,8 @@ class Candidates:
             ),
             "mostly function words": 0.05 * ((content == 1) & (lengths > 2)),
             "a request's opening": 0.12 * among(grammar.ASKING)[first],
+            "a verb without its ending": 0.15 * among(grammar.VERBS)[last] * (lengths == 2) * self._nouns[first],
+            "half a pair": 0.3 * among({"between"})[words].any(axis=1) * ~among({"and"})[words].any(axis=1),
             "half a question": 0.15 * (among(grammar.QUESTIONS)[first] & (content == 1) & (lengths < 4)),
             "only empty words": 0.2 * (among(grammar.EMPTY)[words].sum(axis=1) == content),
             "an empty verb at the end": 0.08 * (among(grammar.EMPTY)[last] & (content == 2)),
@@ -163,7 +167,7 @@ class Candidates:
             "a run-on beginning": 0.3
             * among({"no", "nothing", "everything"})[first]
             * among(grammar.ARTICLES)[words[:, 1]],
-            "no short noun phrase": 0.02 * ~self._joins,
+            "no short noun phrase": (0.02 + 0.08 * self.sample.wordiness) * ~self._joins,
         }
         return np.sum(list(costs.values()), axis=0)
 
@@ -179,6 +183,8 @@ class Candidates:
     def _joins(self) -> np.ndarray:
         phrases = self.sample.phrases
         plain = np.count_nonzero(phrases.stems, axis=1) == phrases.lengths
+        plain &= ~grammar.verbs(phrases.tokens)[phrases.words[:, 0]] | (phrases.lengths == 1)
+        plain &= ~phrases.tokens.among(grammar.DURATIONS)[phrases.last_words] | (phrases.lengths > 1)
         particle = phrases.tokens.among({"up", "out"})[phrases.last_words] & (self._nouns[phrases.words[:, 0]] >= 0.45)
         return (phrases.lengths <= 2) & (particle | (plain & (self._nouns[phrases.last_words] >= 0.45)))
 

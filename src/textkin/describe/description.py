@@ -98,9 +98,10 @@ def _describe_level(
         ranked = mapped[own][
             np.argsort(-(points[own] @ centres[number] + 0.2 * confidence[mapped[own]]), kind="stable")
         ]
-        repeated = most_repeated(texts, rows)[: TYPICAL - 2]
-        repeated = [place for place in repeated if words.non_answers or not is_non_answer(texts.distinct[place])]
-        typical = _varied(texts, ranked, TYPICAL, repeated)
+        repeated = most_repeated(texts, rows)
+        idle = [place for place in repeated if not words.non_answers and is_non_answer(texts.distinct[place])]
+        first = [place for place in repeated if place not in idle][: TYPICAL - 2]
+        typical = _varied(texts, ranked[~np.isin(ranked, idle)], TYPICAL, first)
         doubtful = rows[np.argsort(confidence[rows], kind="stable")[: len(rows) // 2]]
         borderline = _varied(texts, doubtful[~np.isin(doubtful, typical)], BORDERLINE)
         cosines = centres @ centres[number]

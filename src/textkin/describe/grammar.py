@@ -27,6 +27,7 @@ PARTICLES = _words("up out off down after")
 """Function words that may end one."""
 QUESTIONS = _words("how what why where when who which")
 NUMBERS = _words("two three four five six seven eight nine ten twenty thirty hundred thousand")
+DURATIONS = _words("minute minutes hour hours day days week weeks month months year years")
 PERSONS = _words("i me you we us he she they them it this that i'm i've it's there please any some your our")
 EMPTY = _words(
     "make makes made give gives gave given take takes took taken need needs want wants like use uses go goes went gone "
@@ -38,7 +39,7 @@ EMPTY = _words(
 ARTICLES = _words("a an the")
 ASKING = _words("need needs want wants know tell like try trying use")
 """Words that open a request, and add nothing to it."""
-_VERBS = _words(
+VERBS = _words(
     "accept add allow appear apply arrive become begin believe born bring build buy cancel choose confirm connect "
     "consider continue create delete die eat explain fail feel felt follow forget forgot happen hear help improve "
     "include install kill learn leave listen live lose lost meet met open paid play prevent provide read receive "
@@ -70,14 +71,25 @@ def noun_shares(tokens: Tokens) -> np.ndarray:
     others = np.bincount(sequence, after_cue + 0.25 * (in_noun_phrase & ~last), size)
     prior = np.array([0.1 if _is_seldom_a_noun(word) else 0.6 for word in tokens.words])
     shares = (nouns + 2 * prior) / (nouns + others + 2) * ~tokens.among(EMPTY)
-    shares = np.where(tokens.among(_VERBS | {f"{verb}s" for verb in _VERBS}), shares.clip(0, 0.6), shares)
+    shares = np.where(tokens.among(VERBS | {f"{verb}s" for verb in VERBS}), shares.clip(0, 0.6), shares)
     return np.where(tokens.languages == "en", np.where(prior < 0.5, shares**2, shares), 1) * (
         tokens.roles == Role.CONTENT
     )
 
 
 def _is_seldom_a_noun(word: str) -> bool:
-    return word in _ADJECTIVES or word.removesuffix("s") in _VERBS or word.endswith(("ed", "ly", "ful", "ous"))
+    return (
+        word in _ADJECTIVES
+        or word.removesuffix("s") in VERBS
+        or word.endswith(("ed", "ly", "ful", "ous", "ular", "ical", "ible"))
+    )
+
+
+def verbs(tokens: Tokens) -> np.ndarray:
+    """Mark the words that often follow "to" or "I"."""
+    sequence, size = tokens.sequence, len(tokens.words)
+    cued = np.bincount(sequence[1:], tokens.among({"to", "i"})[sequence[:-1]], size)
+    return tokens.among(VERBS) | (cued > 0.3 * np.bincount(sequence, minlength=size) + 1)
 
 
 def plurals(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:

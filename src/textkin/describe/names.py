@@ -22,6 +22,8 @@ LEAST_COVERED, LEAST_COHESION = 0.33, 0.18
 WORTH = (0, 0.4, 0.65, 1), (-0.26, 0.36, 0.68, 0.88)
 """What covering each share of a theme is worth. The first texts count most."""
 OFFERED, LISTED, LEAST_GAIN = 15, 10, 0.15
+LEAST_FIT = 0.35
+"""It counts against a list that a phrase in it is further from the theme than this cosine."""
 PARENT_COST, GENERAL_COST, RELATED_COST = 0.1, 0.3, 0.14
 _AND = {"en": " and ", "de": " und ", "fr": " et ", "nl": " en ", "pt": " e ", "it": " e ", "ru": " и "}
 _SILENT = ENGLISH - grammar.NEGATIONS - grammar.PARTICLES - {"on", "other", "everything"}
@@ -88,6 +90,9 @@ class _Shortlist:
         if self.judge:
             vectors = self.judge.meanings.of(one.text for one in self.candidates)
             scores += self.judge.scores(unit(vectors[parts].sum(axis=1)), self.theme)
+            if further:
+                strays = (LEAST_FIT - self.judge.scores(vectors, self.theme)).clip(0) * (1 - self.general)
+                scores -= 0.6 * strays[parts].max(axis=1)
         else:  # Only their words can speak for longer phrases.
             scores += WORDS_WEIGHT * self.strengths[parts].mean(axis=1)
         return _best_first(map(_Rated, scores.tolist(), covered.tolist(), parts.tolist()))

@@ -12,7 +12,7 @@ from itertools import count
 
 import numpy as np
 
-from textkin.describe.candidates import BEST_SCORE, SHARED_COST, Candidate
+from textkin.describe.candidates import BEST_SCORE, Candidate
 from textkin.describe.coverage import Coverage
 from textkin.describe.keywords import Profile, score
 from textkin.describe.meanings import Meanings
@@ -24,7 +24,9 @@ POINTER = "~"
 OFFERED, LEAST_SHARE, LEAST_FIT = 5, 0.15, 0.2
 TEMPERATURE, NO_SUBJECT, ENOUGH_VOTES = 0.035, 0.17, 0.6
 """A text's vote is shared by a softmax of cosines, in which having no subject counts as the cosine NO_SUBJECT."""
-TRUST, DOUBT, PREFERENCE = 0.6, 6, 0.08
+TRUST, DOUBT = 0.6, 6
+SHARED_COSTS = (0, 0.5, 1), (-0.08, 0.03, 0.35)
+"""What a subject costs, by the share of its texts that lie in other themes."""
 MAIN_SHARE = 1 / 3
 
 
@@ -49,7 +51,7 @@ class Subjects:
         for place in np.argsort(-scores, kind="stable")[:OFFERED].tolist():
             if inside[place] >= LEAST_SHARE and scores[place] > 0:
                 name, weight = names[place], TRUST * scores[place] / BEST_SCORE
-                flaws = SHARED_COST * elsewhere[place] / self._totals[place] - PREFERENCE
+                flaws = np.interp(elsewhere[place] / self._totals[place], *SHARED_COSTS)
                 cover = covers[:, place] * np.sqrt(1 - outside[place] / inside[place])
                 found.append(Candidate(name, "en", self._stems[name], weight, flaws, cover, " and " not in name, True))
         return found

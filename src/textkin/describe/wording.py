@@ -29,7 +29,7 @@ from textkin.model.themes import Themes
 from textkin.text.collection import Texts
 
 NON_ANSWER_SHARE, NON_ANSWER_PART = 0.55, 0.18
-CANDIDATES_A_LEVEL, FEWEST_CANDIDATES, MOST_CANDIDATES = 200, 5, 14
+CANDIDATES_A_LEVEL, FEWEST_CANDIDATES, MOST_CANDIDATES = 220, 5, 14
 
 
 class Wording(NamedTuple):
