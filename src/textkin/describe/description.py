@@ -1,6 +1,7 @@
 """All that is said about each theme."""
 
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from textkin.describe.summaries import Summary, summaries_of
 from textkin.describe.wording import Reading, Wording, word_themes
 from textkin.encoders.lazy import LazyVectors
 from textkin.model.themes import Themes
+from textkin.parallel import WORKER
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
 from textkin.vectors import directions, unit
@@ -71,16 +73,18 @@ def describe(
     finest = [_shuffled(texts, rows, rng) for rows in _members(paths[:, -1], len(themes.names[-1]))]
     mapped = np.concatenate([rows[: max(LEAST_MAPPED, MAPPED * len(rows) // len(paths))] for rows in finest])
     points = directions(points_of(mapped)) if len(mapped) else np.empty((0, 1))
-    mixed = [
-        mixed_themes(points, texts.copies[mapped], _members(paths[mapped, level], len(names)))
-        for level, names in enumerate(themes.names)
-    ]
-    wordings = word_themes(Reading.of(texts, finest, mapped, points, excluded, embedded), paths, themes, mixed)
+    with ThreadPoolExecutor(1, WORKER) as beside:  # Naming leaves the other cores idle most of the time.
+        plane = beside.submit(lay_out, points)
+        mixed = [
+            mixed_themes(points, texts.copies[mapped], _members(paths[mapped, level], len(names)))
+            for level, names in enumerate(themes.names)
+        ]
+        wordings = word_themes(Reading.of(texts, finest, mapped, points, excluded, embedded), paths, themes, mixed)
     levels = [
         _describe_level(texts, labels, found.confidence, mapped, points, words, summaries_of(themes, level, summaries))
         for level, (labels, words) in enumerate(zip(paths.T, wordings, strict=True))
     ]
-    return Description(levels, mapped, lay_out(points))
+    return Description(levels, mapped, plane.result())
 
 
 def _describe_level(
