@@ -46,7 +46,7 @@ def bertopic_names(texts, vectors, labels, encoder, keybert):
 def lines_of(path, rng):
     """Draw ten of the default clusters, or all of them and some themes of the levels below."""
     rows = pd.read_csv(path, keep_default_na=False)["text"]
-    result = cluster(Texts.of(rows.sample(min(ROWS, len(rows)), random_state=3)), Options())
+    result = cluster(Texts.of(rows.sample(min(ROWS, len(rows)), random_state=4)), Options())
     themes, texts, encoder = result.model.themes, result.texts.distinct, result.model.load_encoder("cpu")
     vectors, seen = encoder.embed(texts, cached=True).vectors.astype(np.float32), set()
     for level in themes.levels[themes.tree.main :]:

@@ -266,8 +266,11 @@ def test_a_theme_of_three_things_is_named_by_all():
 
 def test_a_theme_that_wants_a_relatives_name_says_how_it_differs():
     wanted = [Option(1, "Cards"), Option(0.9, "PIN"), Option(0.8, "Fees and cards")]
-    assert [name for _, name in after_relatives(wanted, ["Card"], are_parents=True)] == ["Cards: general"]
-    assert [name for _, name in after_relatives(wanted, ["Card", "Cards and fees"], False)] == ["Cards and related"]
+    assert after_relatives(wanted, {"Card": 0.5}, True) == [(pytest.approx(0.7), "Cards: general")]
+    assert after_relatives(wanted, {"Card": 0.9}, True) == [(pytest.approx(0.91), "Cards: general")]
+    assert [name for _, name in after_relatives(wanted, {"Card": 0.4, "Card fees": 0.6}, False)] == [
+        "Cards and related"
+    ]
 
 
 def test_a_subject_holds_the_parts_of_its_parts():

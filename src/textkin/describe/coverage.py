@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-COMPARED, NEIGHBOURS = 150, 8
+COMPARED, NEIGHBOURS = 120, 8
 CHANCE, LEAST_USE = 0.1, 0.42
 """A word is not true of a text if this share of its neighbours have it, and wholly so only from this share."""
 

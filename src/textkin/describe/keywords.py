@@ -45,7 +45,8 @@ def score(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
 def profiles(sample: Sample, labels: np.ndarray, parents: np.ndarray) -> Iterator[Profile]:
     """Profile each theme of a level, given the theme of each sampled text.
 
-    For a theme that has siblings under a parent of 0 or more, half of the outside is those siblings.
+    For a theme that has siblings under a parent of 0 or more, half of the outside is those siblings, or less if they
+    are less of the parent.
     """
     tokens, shape = sample.phrases.tokens, (len(parents), len(labels))
     rows, sources = (
@@ -67,7 +68,9 @@ def profiles(sample: Sample, labels: np.ndarray, parents: np.ndarray) -> Iterato
         own[stems.indices[span]] = stems.data[span]
         inside, outside = share(own, size), share(everywhere - own, all_sizes - size)
         if parent >= 0 and (family := parents == parent).sum() > 1:
-            outside += SIBLING_WEIGHT * (share(family @ stems - own, family @ sizes - size) - outside)
+            siblings = family @ sizes - size
+            weight = min(SIBLING_WEIGHT, siblings.sum() / max(1e-3, siblings.sum() + size.sum()))
+            outside += weight * (share(family @ stems - own, siblings) - outside)
         span = slice(*phrase_rows.indptr[theme : theme + 2])
         phrases = phrase_rows.indices[span]
         usual = all_sizes[spoken[-2]] / max(1, all_sizes.sum())

@@ -125,13 +125,17 @@ def _listed(parts: list[Candidate]) -> str:
     return capitalised(_AND.get(parts[0].language, ", ").join(filter(None, [", ".join(first), last])))
 
 
-def after_relatives(options: list[Option], relatives: Sequence[str], are_parents: bool) -> list[Option]:
-    """Offer "Cards: general" to a theme that wants its parent's name, and "Cards and related" for a child's."""
-    gists = set(map(gist, relatives))
-    shared = [one for one in options if gist(one.name) in gists and ":" not in one.name]
+def after_relatives(options: list[Option], relatives: dict[str, float], are_parents: bool) -> list[Option]:
+    """Offer "Cards: general" to a theme that wants its parent's name, and "Cards and related" for a child's.
+
+    `relatives` has the child's share of the parent, by name. The larger it is, the less such a name costs.
+    """
+    cost = GENERAL_COST if are_parents else RELATED_COST
+    costs = {gist(name): cost * min(1, 3 * (1 - share)) for name, share in relatives.items()}
+    shared = [(score - costs[gist(name)], name) for score, name in options if gist(name) in costs and ":" not in name]
     if are_parents:
-        return [Option(score - GENERAL_COST, f"{name}: general") for score, name in shared if name != NON_ANSWERS]
-    return [Option(score - RELATED_COST, f"{name} and related") for score, name in shared if " and " not in name]
+        return [Option(score, f"{name}: general") for score, name in shared if name != NON_ANSWERS]
+    return [Option(score, f"{name} and related") for score, name in shared if " and " not in name]
 
 
 def distinct_names(

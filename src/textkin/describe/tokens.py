@@ -155,7 +155,7 @@ def _spellings(words: list[str], forms: list[str], word_of: np.ndarray, counts: 
     in_titles = sum(own.total() for own in seen.values()) > 0.75 * totals[[len(word) > 3 for word in words]].sum()
     for word, capitalised in seen.items():
         usual = max(capitalised, key=capitalised.__getitem__)
-        enough = 0.35 if usual.isupper() and len(usual) in (3, 4) and capitalised[usual] > 4 else 0.65
+        enough = 0.35 if usual.isupper() and len(usual) == 3 and capitalised[usual] > 4 else 0.65
         if capitalised.total() >= (1 if in_titles and usual[1:].islower() else enough) * totals[word]:
             spellings[word] = usual
     return spellings

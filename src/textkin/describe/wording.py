@@ -29,7 +29,7 @@ from textkin.model.themes import Themes
 from textkin.text.collection import Texts
 
 NON_ANSWER_SHARE, NON_ANSWER_PART = 0.55, 0.18
-CANDIDATES_A_LEVEL, FEWEST_CANDIDATES, MOST_CANDIDATES = 220, 5, 14
+CANDIDATES_A_LEVEL, FEWEST_CANDIDATES, MOST_CANDIDATES = 200, 4, 14
 
 
 class Wording(NamedTuple):
@@ -138,12 +138,16 @@ class _Naming:
         marks = [(both and not silent, silent) for both, silent in zip(mixed, non_answers, strict=True)]
         return [Wording(name, *own, *marked) for name, own, marked in zip(names, words, marks, strict=True)]
 
-    def _relatives(self, level: int, named: int, theme: int) -> list[str]:
-        """List the names of a theme's parent or children at the level `named`, if they can take an English ending."""
+    def _relatives(self, level: int, named: int, theme: int) -> dict[str, float]:
+        """Find a theme's parent or children at the level `named`, if their names can take an English ending.
+
+        Gives the smaller one's share of the larger, by the relative's name.
+        """
         if named == level or self.reading.sample.main_language != "en":
-            return []
-        paths = self.themes.tree.paths
-        return [self.names[named][other] for other in np.unique(paths[paths[:, level] == theme, named]).tolist()]
+            return {}
+        paths, size, sizes = self.themes.tree.paths, self.themes.sizes(level)[theme], self.themes.sizes(named)
+        others = np.unique(paths[paths[:, level] == theme, named]).tolist()
+        return {self.names[named][one]: min(size, sizes[one]) / max(1, size, sizes[one]) for one in others}
 
     def _silent_part(self, coverage: Coverage) -> list[Candidate]:
         """Offer non-answers as a part of a name, if they are many."""
