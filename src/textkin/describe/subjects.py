@@ -21,7 +21,7 @@ from textkin.describe.tokens import stemmer
 from textkin.vectors import unit
 
 POINTER = "~"
-OFFERED, LEAST_SHARE, LEAST_FIT = 4, 0.15, 0.2
+OFFERED, LEAST_SHARE, LEAST_FIT = 5, 0.15, 0.2
 TEMPERATURE, NO_SUBJECT, ENOUGH_VOTES = 0.035, 0.17, 0.6
 """A text's vote is shared by a softmax of cosines, in which having no subject counts as the cosine NO_SUBJECT."""
 TRUST, DOUBT = 0.6, 6
