@@ -1,19 +1,21 @@
 """All that is said about each theme."""
 
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from textkin.clustering.predictor import Assignment
 from textkin.describe.map import lay_out
-from textkin.describe.meanings import Meanings
 from textkin.describe.mixture import mixed_themes
+from textkin.describe.non_answers import is_non_answer
 from textkin.describe.sample import most_repeated
 from textkin.describe.summaries import Summary, summaries_of
-from textkin.describe.wording import Wording, word_themes
+from textkin.describe.wording import Reading, Wording, word_themes
 from textkin.encoders.lazy import LazyVectors
 from textkin.model.themes import Themes
+from textkin.parallel import WORKER
 from textkin.text.collection import Texts
 from textkin.text.words import split_words
 from textkin.vectors import directions, earliest, turns, unit
@@ -69,24 +71,23 @@ def describe(
     vectors, by which names are chosen if it has an encoder. No name or keyword has a word of `excluded`.
     """
     paths, rng = np.where(found.leaves[:, None] < 0, -1, themes.tree.paths[found.leaves]), np.random.default_rng(0)
-    finest = _members(paths[:, -1], len(themes.names[-1]))
+    finest = [_shuffled(texts, rows, rng) for rows in _members(paths[:, -1], len(themes.names[-1]))]
     counts, waits = (max(LEAST_MAPPED, MAPPED * len(rows) // len(paths)) for rows in finest), turns(len(paths), seed)
-    mapped = np.concatenate([earliest(rng.permutation(rows), n, waits) for rows, n in zip(finest, counts, strict=True)])
+    waits[[place for rows in finest for place in most_repeated(texts, rows)]] = -1
+    mapped = np.concatenate([earliest(rows, count, waits) for rows, count in zip(finest, counts, strict=True)])
     points = directions(points_of(mapped)) if len(mapped) else np.empty((0, 1))
-    repeated = np.array([place for rows in finest for place in most_repeated(texts, rows)], int)
-    unnamed, meanings = not all(map(all, themes.names)), None
-    if unnamed and embedded and embedded.encoder and embedded.encoder.takes_any_text and len(mapped):
-        meanings = Meanings.from_texts(embedded, np.append(mapped, np.setdiff1d(repeated, mapped)), texts.copies)
-    mixed = [
-        mixed_themes(points, texts.copies[mapped], _members(paths[mapped, level], len(names)))
-        for level, names in enumerate(themes.names)
-    ]
-    wordings = word_themes(texts, paths, themes, excluded, meanings, mixed)
+    with ThreadPoolExecutor(1, WORKER) as beside:  # Naming leaves the other cores idle most of the time.
+        plane = beside.submit(lay_out, points)
+        mixed = [
+            mixed_themes(points, texts.copies[mapped], _members(paths[mapped, level], len(names)))
+            for level, names in enumerate(themes.names)
+        ]
+        wordings = word_themes(Reading.of(texts, finest, mapped, points, excluded, embedded), paths, themes, mixed)
     levels = [
         _describe_level(texts, labels, found.confidence, mapped, points, words, summaries_of(themes, level, summaries))
         for level, (labels, words) in enumerate(zip(paths.T, wordings, strict=True))
     ]
-    return Description(levels, mapped, lay_out(points))
+    return Description(levels, mapped, plane.result())
 
 
 def _describe_level(
@@ -104,7 +105,10 @@ def _describe_level(
         ranked = mapped[own][
             np.argsort(-(points[own] @ centres[number] + 0.2 * confidence[mapped[own]]), kind="stable")
         ]
-        typical = _varied(texts, ranked, TYPICAL, most_repeated(texts, rows)[: TYPICAL - 2])
+        repeated = most_repeated(texts, rows)
+        idle = [place for place in repeated if not words.non_answers and is_non_answer(texts.distinct[place])]
+        first = [place for place in repeated if place not in idle][: TYPICAL - 2]
+        typical = _varied(texts, ranked[~np.isin(ranked, idle)], TYPICAL, first)
         doubtful = rows[np.argsort(confidence[rows], kind="stable")[: len(rows) // 2]]
         borderline = _varied(texts, doubtful[~np.isin(doubtful, typical)], BORDERLINE)
         cosines = centres @ centres[number]
@@ -117,6 +121,12 @@ def _describe_level(
 
 def _members(labels: np.ndarray, count: int) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in range(count)]
+
+
+def _shuffled(texts: Texts, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Put a theme's much-copied texts first, and the others in random order."""
+    rows = rng.permutation(rows)
+    return rows[np.argsort(~np.isin(rows, most_repeated(texts, rows)), kind="stable")]
 
 
 def _centres(points: np.ndarray, groups: list[np.ndarray]) -> np.ndarray:
