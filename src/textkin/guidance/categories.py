@@ -19,10 +19,11 @@ from textkin.files.columns import find_column, name_key
 from textkin.files.reading import read_table
 from textkin.files.spreadsheet import unescape
 from textkin.guidance.claims import row_list
-from textkin.guidance.propagation import Ridge, propagate, telling_names, with_sizes_settled
+from textkin.guidance.propagation import Ridge, propagate, telling_names
 from textkin.guidance.regrouping import PENALTY
 from textkin.guidance.sample import spelled_out
 from textkin.guidance.similarity import Similarity
+from textkin.guidance.sizes import with_sizes_settled
 from textkin.methods.base import Clustering, Run
 from textkin.methods.kin import Kin
 from textkin.model.answers import Answer, answer_key
@@ -215,8 +216,8 @@ class _Learner:
         weights = np.zeros((similarity.points.shape[1], self.count + len(further)), np.float32)
         weights[: self.directions.shape[1], : self.count] = ABSENT_STEEPNESS * self.directions.T
         bias = np.full(weights.shape[1], -ABSENT_STEEPNESS * SURE_PRESENCE, np.float32)
-        settled = with_sizes_settled(similarity, scores, rows, labels, even=True)
-        weights[:, columns], bias[columns] = Ridge(similarity.points, PENALTY).fit(settled)
+        settled = with_sizes_settled(similarity, scores, rows, labels, rows >= self.n)
+        weights[:, columns], bias[columns] = Ridge(similarity.points, PENALTY).imitate(settled)
         return Classifier(weights, sp.csr_array((self.sample.texts.words.shape[1], len(bias))), bias)
 
     def _stand_ins(self) -> Iterable[tuple[int, np.ndarray]]:

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg
+from scipy.special import softmax
 
 from textkin.guidance.similarity import Similarity
 from textkin.parallel import product, sum_by_rows
 
 NOISE, NAME_WEIGHT, LEAST_NAME_LEAD, LEAST_LOYALTY = 0.15, 0.8, 0.05, 0.25
-NEIGHBOUR_SHARE, MEAN_DISCOUNT = 0.3, 0.3
-ROUNDS, SHARPNESS, OWN_ANSWERS, EXAMPLE_SHARE = 6, 25, 4.5, 0.2
-"""In self-training, the scores' own answers weigh as much as `OWN_ANSWERS` examples a theme."""
+NEIGHBOUR_SHARE = 0.3
+IMITATION_STEPS, IMITATION_SHARPNESS = 6, 15
 
 
 class Propagated(NamedTuple):
@@ -26,22 +26,37 @@ class Propagated(NamedTuple):
 class Ridge:
     """Ridge regression with an intercept on fixed points. The penalty is in units of the mean eigenvalue."""
 
-    def __init__(self, points: np.ndarray, penalty: float, weights: np.ndarray | None = None) -> None:
+    def __init__(self, points: np.ndarray, penalty: float) -> None:
         self.points = np.column_stack([points, np.full(len(points), 0.5, points.dtype)])
-        self._weighted = self.points if weights is None else self.points * weights[:, None]
-        moment = sum_by_rows(lambda rows: self._weighted[rows].T @ self.points[rows], len(points)).astype(float)
+        moment = sum_by_rows(lambda rows: self.points[rows].T @ self.points[rows], len(points)).astype(float)
         moment[np.diag_indices_from(moment)] += penalty * max(len(points) / 640, 1)
         self._factor = scipy.linalg.cho_factor(moment)
 
     def fit(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Find the weights, width×columns, and the intercepts."""
-        sums = sum_by_rows(lambda rows: self._weighted[rows].T @ targets[rows], len(targets))
+        sums = sum_by_rows(lambda rows: self.points[rows].T @ targets[rows], len(targets))
         solved = scipy.linalg.cho_solve(self._factor, sums).astype(np.float32)
         return solved[:-1], solved[-1] / 2
 
     def fitted(self, targets: np.ndarray) -> np.ndarray:
         weights, intercepts = self.fit(targets)
         return product(self.points, np.vstack([weights, 2 * intercepts]))
+
+    def imitate(self, scores: np.ndarray, bonus: np.ndarray | float = 0) -> tuple[np.ndarray, np.ndarray]:
+        """Like `fit`, but with more care for which score is the best once the `bonus` is added.
+
+        Each step is one of logistic regression, with Böhning's fixed bound in place of the Hessian.
+        """
+        wanted, targets = softmax(2 * IMITATION_SHARPNESS * (scores + bonus), axis=1), scores
+        for _ in range(IMITATION_STEPS):
+            fitted = self.fitted(targets)
+            missing = wanted - softmax(IMITATION_SHARPNESS * (fitted + bonus), axis=1)
+            targets = fitted + 2 / IMITATION_SHARPNESS * missing
+        return self.fit(targets)
+
+    def influence(self, rows: np.ndarray) -> np.ndarray:
+        """Compute how much of each point's fitted value comes from the targets of some rows: points×rows."""
+        return product(self.points, scipy.linalg.cho_solve(self._factor, self.points[rows].T).astype(np.float32))
 
 
 def propagate(
@@ -69,25 +84,3 @@ def telling_names(cosines: np.ndarray, rows: np.ndarray, labels: np.ndarray) -> 
     own = np.eye(cosines.shape[1])[labels]
     leads = (cosines[rows] * own).sum(axis=0) / own.sum(axis=0).clip(1) - cosines.mean(axis=0)
     return (leads > 0) & (leads[own.any(axis=0) & cosines.any(axis=0)].sum() > LEAST_NAME_LEAD * cosines.any(0).sum())
-
-
-def with_sizes_settled(
-    similarity: Similarity, scores: np.ndarray, rows: np.ndarray, labels: np.ndarray, even: bool = False
-) -> np.ndarray:
-    """Adjust the scores for the themes' sizes.
-
-    Examples in uneven numbers show those sizes, and rather too strongly. Even numbers say nothing of them, so the
-    scores then learn from their own answers, which lets large themes grow.
-    """
-    usual = np.median(counts := np.bincount(labels))
-    if not even and counts.max() > usual + 1:
-        return scores - MEAN_DISCOUNT * scores.mean(axis=0)
-    weights, kept = np.ones(len(scores), np.float32), float(usual / (usual + OWN_ANSWERS))
-    weights[rows] = max(1, EXAMPLE_SHARE * len(scores) / len(rows))
-    ridge, settled = Ridge(np.hstack([similarity.sharp, similarity.points]) / 2**0.5, 2, weights), scores
-    for _ in range(ROUNDS):
-        shares = np.exp(SHARPNESS * (settled - settled.max(axis=1, keepdims=True)))
-        shares[rows] = np.eye(scores.shape[1])[labels]
-        learned = ridge.fitted(shares / shares.sum(axis=1, keepdims=True))
-        settled = kept * scores + (1 - kept) * (learned + similarity.smoothed(learned)) / 2
-    return settled

@@ -36,8 +36,9 @@ def regroup(sample: Sample, division: Division) -> None:
     before, old_leaves = sample.themes, sample.leaves.copy()
     rows = np.flatnonzero(np.isin(before.at(level, old_leaves), sources))
     points, present = sample.placed.points[rows], before.at(level, old_leaves[rows])
-    weights, intercepts = Ridge(points.astype(np.float32), PENALTY).fit(division.scores.astype(np.float32))
-    chosen = targets[(points @ weights + intercepts + division.loyalty * (present[:, None] == targets)).argmax(axis=1)]
+    bonus = np.float32(division.loyalty) * (present[:, None] == targets)
+    weights, intercepts = Ridge(points.astype(np.float32), PENALTY).imitate(division.scores.astype(np.float32), bonus)
+    chosen = targets[(points @ weights + intercepts + bonus).argmax(axis=1)]
     sample.themes, dissolved = _regrown(sample, division, old_leaves[rows], chosen)
     was = np.pad(before.tree.paths[:, level], (0, len(sample.themes.tree.paths) - len(before.tree.paths) + 1))
     was[len(before.tree.paths) :] = BLANK

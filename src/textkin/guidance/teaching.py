@@ -10,9 +10,10 @@ from textkin.clustering.lesson import Doubt
 from textkin.guidance.claims import Edits, apply_edits
 from textkin.guidance.corrections import correct
 from textkin.guidance.movements import notes_on_movements
-from textkin.guidance.propagation import propagate, telling_names, with_sizes_settled
+from textkin.guidance.propagation import propagate, telling_names
 from textkin.guidance.regrouping import Division, regroup
 from textkin.guidance.sample import Sample, name_cosines
+from textkin.guidance.sizes import with_sizes_settled
 from textkin.guidance.sorting import Sorting
 from textkin.model.themes import Themes, theme_key
 from textkin.parallel import one_thread_each
@@ -154,7 +155,7 @@ def _form_anew(sample: Sample, level: int, answers: _Answers, inside: np.ndarray
         similarity, examples, labels, cosines * telling_names(cosines, examples, labels), columns
     )
     if not loyalty and level <= themes.tree.main:
-        scores = with_sizes_settled(similarity, scores, examples, labels)
+        scores = with_sizes_settled(similarity, scores, examples, labels, np.isin(examples, answers.rows))
     doubt: Doubt = "replaces" if level == themes.tree.main else "lowers" if level < themes.tree.main else "ignored"
     regroup(sample, Division(level, sources, targets.tolist(), scores[inside], doubt, loyalty))
     checked = np.flatnonzero(answers.direct & (np.bincount(labels)[labels[: len(answers.rows)]] > 1))
