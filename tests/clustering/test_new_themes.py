@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
 
 from tests.clustering.test_kin import blobs
 from textkin import TextClusterer
+from textkin.clustering.new_themes import CONTRAST_RIDGE, STEEPNESS, _linear_contrast, _local_contrast
 from textkin.clustering.prototypes import Prototypes, cosine_to_others, tight_groups
 from textkin.evaluation.metrics import accuracy
 from textkin.vectors import unit
@@ -50,3 +52,17 @@ def test_a_theme_that_only_grows_is_not_new(rng):
     model = TextClusterer(4).fit(vectors[early]).partial_fit(vectors[~early])
     grown = model.changes_.set_index("cluster")["verdict"][model.labels_[classes[~early] == 0][0]]
     assert (model.n_clusters_, grown) == (4, "grew")
+
+
+def test_each_contrast_leaves_its_own_text_out(rng):
+    new, old, sizes = unit(rng.normal(size=(12, 5))), unit(rng.normal(size=(4, 5))), np.array([4, 4, 5, 7])
+    groups, rows = np.arange(12) // 4, np.column_stack([np.vstack([new, old]), np.ones(16)])
+    local, linear = _local_contrast(new, groups, old, sizes), _linear_contrast(new, old, sizes)
+    for row in range(12):
+        means = unit(np.array([new[(groups == group) & (np.arange(12) != row)].mean(axis=0) for group in range(3)]))
+        now = np.exp(STEEPNESS * means @ new[row]).mean()
+        before = np.average(np.exp(STEEPNESS * old @ new[row]), weights=sizes)
+        assert local[row] == pytest.approx((now - before) / (now + before), abs=1e-5)
+        weights = np.r_[np.arange(12) != row, sizes * 12 / 20]
+        ridge = Ridge(CONTRAST_RIDGE, fit_intercept=False).fit(rows, np.repeat([1, -1], [12, 4]), weights)
+        assert linear[row] == pytest.approx(ridge.predict(rows)[row], abs=1e-5)

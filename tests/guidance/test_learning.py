@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 
 from tests.corpora import themed_texts
 from textkin import TextClusterer
@@ -13,6 +14,7 @@ from textkin.guidance import sample
 from textkin.guidance.propagation import NOISE, Ridge, propagate
 from textkin.guidance.reviewing import _given, _most_telling
 from textkin.guidance.similarity import Similarity
+from textkin.guidance.sizes import LEAST_SPREAD, TRAINING_SHARPNESS, estimated_shares, held_to, spreads
 
 
 def test_each_left_out_answer_is_what_the_others_predict(rng):
@@ -43,6 +45,37 @@ def test_ridge_recovers_a_linear_function(rng):
     points, weights = rng.normal(size=(50, 4)), rng.normal(size=(4, 2))
     found, intercepts = Ridge(points, 1e-9).fit(points @ weights + [3, -1])
     assert found == pytest.approx(weights, abs=1e-4) and intercepts == pytest.approx([3, -1], abs=1e-4)
+
+
+def test_imitation_keeps_more_of_the_best_scores_than_least_squares(rng):
+    points = rng.normal(size=(400, 5))
+    scores = np.eye(6)[(points @ rng.normal(size=(5, 6))).argmax(axis=1)]
+    ridge = Ridge(points, 0.03)
+    fitted, imitated = (points @ weights + bias for weights, bias in (ridge.fit(scores), ridge.imitate(scores)))
+    assert scores[np.arange(400), imitated.argmax(axis=1)].mean() > scores[np.arange(400), fitted.argmax(axis=1)].mean()
+
+
+def test_spreads_follow_loops(rng):
+    ridge, labels = Ridge(rng.normal(size=(30, 4)), 2), np.array([0, 0, 0, 1, 1, 2])
+    hat = ridge.points @ np.linalg.inv(ridge.points.T @ ridge.points + 2 * np.eye(5)) @ ridge.points.T
+    logs = []
+    for row in range(5):
+        likeness = sum(hat[other] for other in range(6) if other != row and labels[other] == labels[row])
+        logs.append(np.log(np.mean(likeness >= likeness[row]) + LEAST_SPREAD / 4))
+    half = (np.mean(logs[:3]) - np.mean(logs[3:])) / 2
+    assert spreads(ridge, np.arange(6), labels, 4) == pytest.approx([half, -half, 0, 0])
+
+
+def test_scores_are_held_to_their_shares(rng):
+    scores, shares = rng.random((500, 3)) / 5, np.array([0.7, 0.2, 0.1])
+    assert softmax(TRAINING_SHARPNESS * held_to(shares, scores), axis=1).mean(axis=0) == pytest.approx(shares, abs=0.01)
+
+
+def test_slight_differences_in_size_are_evened_out_and_great_ones_grow(rng):
+    slight, great = (rng.normal(size=(2000, 4)) / 10 + [lead, 0, 0, 0] for lead in (0.03, 0.2))
+    plain = [np.mean(scores.argmax(axis=1) == 0) for scores in (slight, great)]
+    assert 0.25 < estimated_shares(slight, np.zeros(4))[0] < plain[0]
+    assert plain[1] < estimated_shares(great, np.zeros(4))[0] < estimated_shares(great, np.eye(4)[0])[0]
 
 
 def test_any_changes_keep_the_answers_the_nesting_the_numbers_and_predict(rng, monkeypatch, tmp_path):

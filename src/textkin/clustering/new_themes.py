@@ -8,16 +8,18 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from scipy.special import bdtr
 
-from textkin.clustering.prototypes import Prototypes, cosine_to_others, tight_groups
+from textkin.clustering.prototypes import Prototypes, tight_groups
 from textkin.clustering.smoothing import averaging, linked, others_nearest
 from textkin.vectors import lengths, membership, renumber, unit
 
 LEAST_TEXTS = 5
-LEAST_GAIN, GAIN_FROM_SIZE = 0.12, 0.15
-"""By chance alone, the gain grows by about the second of these for each e-fold more new texts than remembered ones."""
-LEAST_NOVELTY_AROUND, LEAST_MEAN_NOVELTY = 0.55, 0.65
-MOST_EARLIER_SHARE, MUCH_IS_NEW = 0.3, 0.04
-LIKELY, SURE = 0.02, 0.001
+STEEPNESS, CONTRAST_RIDGE, NOVELTY_WEIGHT = 20, 3, 0.4
+LEAST_EXCESS, EXCESS_FROM_SIZE, GREAT_EXCESS = 0.33, 0.08, 0.5
+"""By chance alone, the excess grows by about the second of these for each e-fold more new texts than remembered ones."""
+LEAST_NOVELTY, GREAT_NOVELTY = 0.65, 0.75
+MUCH_IS_NEW, CHANCE_TEXTS, FEW_TEXTS = 0.025, 8, 3
+"""The share of texts with a great excess from which much is new, beyond so many in the smaller of the two samples."""
+MOST_EARLIER_SHARE, SURE = 0.3, 0.001
 MOST_DEMANDED_COSINE = 0.3
 RIDGE, PROTOTYPE_WEIGHT, ROUNDS = 0.5, 0.5, 2
 
@@ -34,16 +36,17 @@ def find_new_themes(
     themes = np.full(len(points), -1)
     if len(points) < LEAST_TEXTS or not points.any():
         return themes
-    groups, cosine = tight_groups(points), earlier.cosine(points)
-    novelty, alike = earlier.novelty(cosine), min(_cohesion(directions, clusters) / 2, MOST_DEMANDED_COSINE)
-    suspects = _suspects(points, groups, cosine, novelty, len(points) / earlier.sizes.sum())
+    groups, novelty = tight_groups(points), earlier.novelty(earlier.cosine(points))
+    excess, remembered = _excess(points, directions, groups, novelty, earlier), earlier.sizes.sum()
+    suspects = np.flatnonzero(excess > LEAST_EXCESS + EXCESS_FROM_SIZE * max(0, np.log(len(points) / remembered)))
+    alike = min(_cohesion(directions, clusters) / 2, MOST_DEMANDED_COSINE)
     similar = _similar(directions, suspects, alike)
-    candidates = [rows for rows in similar if len(rows) >= LEAST_TEXTS and novelty[rows].mean() >= LEAST_MEAN_NOVELTY]
-    chances = [_chance_of_absence(points, groups, rows, earlier) for rows in candidates]
-    likely = [len(rows) for rows, chance in zip(candidates, chances, strict=True) if chance < LIKELY]
-    # Where much is new, few of the other candidates are chance, though each is too small to prove that alone.
-    much_is_new = len(likely) > 1 and sum(likely) >= MUCH_IS_NEW * len(points)
-    cores = [rows for rows, chance in zip(candidates, chances, strict=True) if much_is_new or chance < SURE]
+    cores = [rows for rows in similar if len(rows) >= LEAST_TEXTS and novelty[rows].mean() >= LEAST_NOVELTY]
+    # Where much is new, few of the candidates are chance, though each may be too small to prove that alone.
+    clear = np.array([(excess[rows] > GREAT_EXCESS).sum() for rows in cores if novelty[rows].mean() >= GREAT_NOVELTY])
+    needed = MUCH_IS_NEW + CHANCE_TEXTS / min(len(points), remembered)
+    if (clear >= FEW_TEXTS).sum() < 2 or clear.sum() < needed * len(points):
+        cores = [rows for rows in cores if _chance_of_absence(points, groups, rows, earlier) < SURE]
     means = np.array([directions[rows].mean(axis=0) for rows in cores])
     for theme, together in enumerate(_similar(means, np.arange(len(cores)), 0.75 * alike)):
         themes[np.concatenate([cores[core] for core in together])] = theme
@@ -74,16 +77,37 @@ def separating_weights(
     return weights, (columns - first_new).clip(-1)
 
 
-def _suspects(
-    points: np.ndarray, groups: np.ndarray, cosine: np.ndarray, novelty: np.ndarray, size_ratio: float
+def _excess(
+    points: np.ndarray, directions: np.ndarray, groups: np.ndarray, novelty: np.ndarray, earlier: Prototypes
 ) -> np.ndarray:
-    """List the texts around which the new texts are unfamiliar, and nearer to each other than to earlier ones."""
-    mean = averaging(linked(others_nearest(points, int(np.clip(len(points) // 60, 4, 10)))))
-    gain = mean @ (mean @ np.log((1.1 - cosine) / (1.1 - cosine_to_others(points, groups))))
-    by_chance = min(np.quantile(gain, 0.3), GAIN_FROM_SIZE * np.log(size_ratio) + 0.02)
-    # Where the two samples differ in size, chance also spreads the gains more widely.
-    bar = LEAST_GAIN + by_chance + 0.6 * max(0, abs(by_chance) - 0.03)
-    return np.flatnonzero((gain > bar) & (mean @ novelty > LEAST_NOVELTY_AROUND))
+    """Measure how far new texts outnumber earlier ones around each: about 0 where they do not, and 1 without any.
+
+    Words are left out where there are vectors, since the vocabulary favours the texts that it was learned from.
+    """
+    new, old = points[:, : directions.shape[1]], earlier.means[:, : directions.shape[1]]
+    contrast = (_local_contrast(new, groups, old, earlier.sizes) + _linear_contrast(new, old, earlier.sizes)) / 2
+    mean = averaging(linked(others_nearest(directions, int(np.clip(len(points) // 60, 4, 10)))))
+    excess = mean @ (mean @ (contrast + NOVELTY_WEIGHT * novelty))
+    return excess - np.quantile(excess, 0.3)
+
+
+def _local_contrast(new: np.ndarray, groups: np.ndarray, old: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Compute (n − o) / (n + o) for the kernel densities of the new groups and the `old` ones, without each text."""
+    sums, own = membership(groups) @ new, unit(new)
+    cosines = own @ unit(sums).T
+    cosines[np.arange(len(new)), groups] = np.einsum("nd,nd->n", own, unit(sums[groups] - new))
+    now = np.exp(STEEPNESS * cosines) @ np.bincount(groups) / len(new)
+    before = np.exp(STEEPNESS * own @ unit(old).T) @ sizes / sizes.sum()
+    return (now - before) / (now + before)
+
+
+def _linear_contrast(new: np.ndarray, old: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Regress 1 for the new texts and −1 for as many old ones, and predict each new text without it."""
+    n, rows = len(new), np.pad(np.vstack([new, old]), ((0, 0), (0, 1)), constant_values=1)
+    weighted = rows * np.r_[np.ones(n), sizes * n / sizes.sum()].astype(np.float32)[:, None]
+    solved = rows[:n] @ scipy.linalg.inv(weighted.T @ rows + CONTRAST_RIDGE * np.eye(rows.shape[1], dtype=np.float32))
+    leverage = np.einsum("nd,nd->n", solved, rows[:n])
+    return (solved @ (weighted[:n].sum(axis=0) - weighted[n:].sum(axis=0)) - leverage) / (1 - leverage)
 
 
 def _cohesion(points: np.ndarray, clusters: np.ndarray) -> float:
