@@ -3,7 +3,8 @@
     python benchmarks/guidance.py FILE.csv ... [--seeds 3] [--tasks examples,review] [--real-names]
 
 Each file has the columns `text` and `label`. The labels play the user: only those of the given rows reach textkin, by
-default as opaque codes. Accuracy is by exact name, on the other rows.
+default as opaque codes. Accuracy is by exact name, on the other rows. The tasks `setfit` and `names` need the peers'
+environment, which `make bench` installs.
 """
 
 import argparse
@@ -17,10 +18,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from processes import ask_peer, vectors_of
 from sklearn.linear_model import LogisticRegression
 
 from textkin import TextClusterer
-from textkin.text.collection import Texts
+from textkin.guidance.sample import spelled_out
 
 EXAMPLES = 3
 
@@ -35,25 +37,42 @@ def by_name(model, table, given):
 
 
 def regression(model, table, given):
-    texts = Texts.of(table["text"]).cleaned_by(model.model_.cleaner)
-    vectors = model.model_.vectors(texts, "auto", True)[texts.places]
+    vectors = vectors_of(model, table["text"])
     fitted = LogisticRegression(C=20, max_iter=300).fit(vectors[given], table["label"][given])
     return accuracy(fitted.predict(vectors), table, given)
 
 
-def examples(table, seed):
-    """Three random examples a class, as `themes`."""
+def with_examples(table, seed, cache=True):
     given = table.sample(frac=1, random_state=seed).groupby("label").head(EXAMPLES).drop_duplicates("text")
     themes = given.rename(columns={"label": "name"})
-    model = TextClusterer(given["label"].nunique(), themes=themes, levels=1, random_state=seed).fit(table["text"])
+    model = TextClusterer(given["label"].nunique(), themes=themes, levels=1, random_state=seed, cache=cache)
+    return model.fit(table["text"]), given
+
+
+def examples(table, seed):
+    """Three random examples a class, as `themes`."""
+    model, given = with_examples(table, seed)
     return {"textkin": by_name(model, table, given.index), "regression": regression(model, table, given.index)}
 
 
+def setfit(table, seed):
+    """The same examples and encoder for SetFit. Both times are the processor's, with encoding and without imports."""
+    started = time.process_time()
+    model, given = with_examples(table, seed, cache=False)
+    ours = {"textkin": by_name(model, table, given.index), "its seconds": time.process_time() - started}
+    examples, labels = given[["text", "label"]].to_numpy(str).T
+    texts, encoder = table["text"].to_numpy(str), model.model_.encoder.name
+    found = ask_peer("setfit", texts=texts, examples=examples, labels=labels, encoder=encoder, seed=seed)
+    return ours | {"SetFit": accuracy(found["labels"], table, given.index), "SetFit's seconds": float(found["seconds"])}
+
+
 def names(table, seed):
-    """The classes' names alone."""
+    """The classes' names alone, for `--real-names`. BERTopic's zero-shot topics get the same vectors."""
     themes = table["label"].unique()
     model = TextClusterer(len(themes), themes=themes, levels=1, random_state=seed).fit(table["text"])
-    return {"textkin": by_name(model, table, [])}
+    given = {"texts": table["text"].to_numpy(str), "vectors": vectors_of(model, table["text"])}
+    found = ask_peer("zero_shot", **given, names=list(map(spelled_out, themes)), encoder=model.model_.encoder.name)
+    return {"textkin": by_name(model, table, []), "BERTopic": accuracy(np.array(themes)[found["places"]], table, [])}
 
 
 def review(table, seed, rounds=1):
@@ -92,6 +111,7 @@ def seconds(table, seed):
 TASKS = {
     "seconds": seconds,
     "examples": examples,
+    "setfit": setfit,
     "names": names,
     "review": review,
     "reviews": lambda *given: review(*given, rounds=2),

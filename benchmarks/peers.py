@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 import time
 
 import numpy as np
@@ -59,6 +60,53 @@ def merge(saved, source, output):
     texts = read(source)
     merged = BERTopic.merge_models([BERTopic.load(saved), BERTopic(embedding_model=ENCODER).fit(texts)])
     write(merged.topics_[-len(texts) :], output)
+
+
+def asked(task, folder):
+    """Call a task with the arguments in a folder, and leave its answer there."""
+    with np.load(f"{folder}/given.npz") as given:
+        np.savez(f"{folder}/found.npz", **globals()[task](**given))
+
+
+def setfit(texts, examples, labels, encoder, seed):
+    """Its default training: one epoch over all pairs, oversampled, in batches of 16, then logistic regression."""
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    started, given = time.process_time(), Dataset.from_dict({"text": examples.tolist(), "label": labels.tolist()})
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = TrainingArguments(scratch, seed=int(seed), save_strategy="no", report_to="none")
+        Trainer(model := SetFitModel.from_pretrained(str(encoder)), settings, given).train()
+    return {"labels": np.array(model.predict(texts.tolist()), str), "seconds": time.process_time() - started}
+
+
+def zero_shot(texts, vectors, names, encoder):
+    """Every text goes to a name: at the default similarity of 0.7, hardly any would. So UMAP is not needed."""
+    from bertopic import BERTopic
+    from bertopic.dimensionality import BaseDimensionalityReduction
+
+    settings = {"zeroshot_topic_list": names.tolist(), "zeroshot_min_similarity": -1}
+    model = BERTopic(embedding_model=str(encoder), umap_model=BaseDimensionalityReduction(), **settings)
+    topics = model.fit_transform(texts.tolist(), vectors)[0]
+    return {"places": [names.tolist().index(model.topic_labels_[topic]) for topic in topics]}
+
+
+def merged_topics(texts, vectors, parts):
+    """Merge the model of the first part with that of each other one, and flag the texts of the topics that it adds."""
+    from bertopic import BERTopic
+
+    first, *later = (BERTopic().fit(texts[rows].tolist(), vectors[rows]) for rows in parts)
+    new = np.zeros_like(parts[1:])
+    for flags, rows, model in zip(new, parts[1:], later, strict=True):
+        topics = np.array(BERTopic.merge_models([first, model]).topics_[-rows.sum() :])
+        flags[rows] = topics[nearest_members(np.array(model.topics_), vectors[rows])] > max(first.topics_)
+    return {"new": new}
+
+
+def nearest_members(labels, vectors):
+    """For each text, a member of its cluster, or of the nearest one if it is an outlier."""
+    members = np.array([np.argmax(labels == cluster) for cluster in range(max(labels.max(), 0) + 1)])
+    return members[without_outliers(labels, vectors)]
 
 
 def fastembed_evoc(source, output):

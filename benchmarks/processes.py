@@ -9,11 +9,13 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from corpora import read
 
 from textkin.encoders.cache import vector_folder
 from textkin.evaluation.metrics import score
+from textkin.text.collection import Texts
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, "-m", "textkin"]
@@ -37,6 +39,21 @@ def measure(*command):
             sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
         *_, last, peak = ["", *output.read().splitlines()]
     return {"seconds": seconds, "mib": int(peak) / 1024} | (json.loads(last) if last.startswith('{"seconds') else {})
+
+
+def ask_peer(task, **given):
+    """Call a function of peers.py with arrays, and return the arrays that it gives."""
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(f"{folder}/given.npz", **given)
+        measure(*PEER, "asked", task, folder)
+        with np.load(f"{folder}/found.npz") as found:
+            return dict(found)
+
+
+def vectors_of(model, texts):
+    """The sentence vectors that a fitted `TextClusterer` gives these rows."""
+    texts = Texts.of(texts).cleaned_by(model.model_.cleaner)
+    return model.model_.vectors(texts, "auto", True)[texts.places]
 
 
 def write_texts(texts, path):
