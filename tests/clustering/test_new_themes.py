@@ -7,6 +7,7 @@ from textkin import TextClusterer
 from textkin.clustering.new_themes import CONTRAST_RIDGE, STEEPNESS, _linear_contrast, _local_contrast
 from textkin.clustering.prototypes import Prototypes, cosine_to_others, tight_groups
 from textkin.evaluation.metrics import accuracy
+from textkin.pipeline import updating
 from textkin.vectors import unit
 
 
@@ -44,6 +45,14 @@ def test_a_year_of_updates_adds_each_new_theme_once_and_keeps_the_old_ones(rng):
     assert counts == [4] * 2 + [5] * 5 + [6] * 5 and model.cluster_names_[:4] == names
     assert accuracy(classes[months[-1]], model.labels_) > 0.98
     assert (model.predict(vectors[months[0]]) == first).mean() > 0.99
+
+
+def test_updates_remember_ordinary_texts_while_there_is_room(rng, monkeypatch):
+    monkeypatch.setattr(updating, "MOST_TEXTS", 250)
+    vectors = rng.permutation(blobs(rng, [100] * 4)[0])
+    model = TextClusterer(4, levels=1)
+    counts = [model.partial_fit(part).model_.predictor.prototypes.sizes.sum() for part in np.split(vectors, 4)]
+    assert counts[0] == 100 and 180 < counts[1] <= 200 and counts[2:] == [250, 250]
 
 
 def test_a_theme_that_only_grows_is_not_new(rng):

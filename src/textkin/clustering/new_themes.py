@@ -15,7 +15,7 @@ from textkin.vectors import lengths, membership, renumber, unit
 LEAST_TEXTS = 5
 STEEPNESS, CONTRAST_RIDGE, NOVELTY_WEIGHT = 20, 3, 0.4
 LEAST_EXCESS, EXCESS_FROM_SIZE, GREAT_EXCESS = 0.33, 0.08, 0.5
-"""By chance alone, the excess grows by about the second of these for each e-fold more new texts than remembered ones."""
+"""By chance alone, the excess grows by about the second of these for each e-fold more new texts than earlier ones."""
 LEAST_NOVELTY, GREAT_NOVELTY = 0.65, 0.75
 MUCH_IS_NEW, CHANCE_TEXTS, FEW_TEXTS = 0.025, 8, 3
 """The share of texts with a great excess from which much is new, beyond so many in the smaller of the two samples."""
@@ -26,21 +26,21 @@ RIDGE, PROTOTYPE_WEIGHT, ROUNDS = 0.5, 0.5, 2
 
 def find_new_themes(
     points: np.ndarray, directions: np.ndarray, clusters: np.ndarray, earlier: Prototypes
-) -> np.ndarray:
-    """Give each new text the number of a new theme that it is at the core of, or −1.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give each new text the number of a new theme that it is at the core of, or −1. Also flags the ordinary texts.
 
     A new theme is a group of unfamiliar texts that are nearer to each other than to any earlier text, in a place where
     the earlier texts were too few for that to be chance. `directions` tell one new theme from another, and `clusters`
-    are those that the present model gives the texts.
+    are those that the present model gives the texts. A text is ordinary unless it may be the start of a theme.
     """
     themes = np.full(len(points), -1)
     if len(points) < LEAST_TEXTS or not points.any():
-        return themes
+        return themes, np.zeros(len(points), bool)
     groups, novelty = tight_groups(points), earlier.novelty(earlier.cosine(points))
     excess, remembered = _excess(points, directions, groups, novelty, earlier), earlier.sizes.sum()
-    suspects = np.flatnonzero(excess > LEAST_EXCESS + EXCESS_FROM_SIZE * max(0, np.log(len(points) / remembered)))
+    suspects = excess > LEAST_EXCESS + EXCESS_FROM_SIZE * max(0, np.log(len(points) / remembered))
     alike = min(_cohesion(directions, clusters) / 2, MOST_DEMANDED_COSINE)
-    similar = _similar(directions, suspects, alike)
+    similar = _similar(directions, np.flatnonzero(suspects), alike)
     cores = [rows for rows in similar if len(rows) >= LEAST_TEXTS and novelty[rows].mean() >= LEAST_NOVELTY]
     # Where much is new, few of the candidates are chance, though each may be too small to prove that alone.
     clear = np.array([(excess[rows] > GREAT_EXCESS).sum() for rows in cores if novelty[rows].mean() >= GREAT_NOVELTY])
@@ -50,7 +50,7 @@ def find_new_themes(
     means = np.array([directions[rows].mean(axis=0) for rows in cores])
     for theme, together in enumerate(_similar(means, np.arange(len(cores)), 0.75 * alike)):
         themes[np.concatenate([cores[core] for core in together])] = theme
-    return themes
+    return themes, ~suspects | (novelty < GREAT_NOVELTY)
 
 
 def separating_weights(

@@ -52,7 +52,7 @@ def update(model: Model, texts: Texts, provenance: Provenance) -> Result:
     rows = _sample(texts, options.seed)
     leaves = model.require_predictor()([texts.distinct[row] for row in rows], vectors[rows]).leaves
     with one_thread_each():
-        model = _with_new_themes(model, points_of(rows), leaves)
+        model = _having_seen(model, points_of(rows), leaves)
     found = model.answered(texts, model.require_predictor()(texts.distinct, vectors))
     sorting = Sorting(model, texts, found, provenance, vector_digests(texts)).changed(model.themes, {})
     themes = sorting.model.themes.numbered_as(before)
@@ -104,23 +104,37 @@ def _remembering(sorting: Sorting, options: Options) -> Model:
     return replace(model, predictor=replace(predictor, prototypes=Prototypes.of(points)))
 
 
-def _with_new_themes(model: Model, points: np.ndarray, leaves: np.ndarray) -> Model:
-    """Add a last step to the predictor, which leads only the new themes' texts away, and remember those texts."""
+def _having_seen(model: Model, points: np.ndarray, leaves: np.ndarray) -> Model:
+    """Add the new themes, and remember their texts.
+
+    Ordinary texts are remembered too while there is room, or whatever a small first file lacked would look new.
+    """
     predictor, themes = model.require_predictor(), model.themes
-    assert predictor.prototypes
+    prototypes = predictor.prototypes
+    assert prototypes
     clusters = renumber(themes.at(themes.tree.main, leaves))
-    cores = find_new_themes(points, predictor.space.without_offset(points), clusters, predictor.prototypes)
-    if cores.max() < 0:
-        return model
-    weights, columns = separating_weights(points, clusters, cores, predictor.prototypes)
+    cores, ordinary = find_new_themes(points, predictor.space.without_offset(points), clusters, prototypes)
+    moved = np.zeros(len(points), bool)
+    if cores.max() >= 0:
+        model, moved = _with_themes(model, points, *separating_weights(points, clusters, cores, prototypes))
+    room = max(0, MOST_TEXTS - prototypes.sizes.sum())
+    for some in points[moved], np.random.default_rng(0).permutation(points[ordinary & ~moved])[:room]:
+        prototypes = prototypes.with_groups(some) if len(some) >= GROUP_SIZE else prototypes
+    return replace(model, predictor=replace(model.require_predictor(), prototypes=prototypes))
+
+
+def _with_themes(
+    model: Model, points: np.ndarray, weights: np.ndarray, columns: np.ndarray
+) -> tuple[Model, np.ndarray]:
+    """Add a last step to the predictor, which leads only the new themes' texts away. Also flags those texts."""
+    predictor, themes = model.require_predictor(), model.themes
     winners = (points @ weights).argmax(axis=1)
     new = (columns >= 0) & (np.bincount(winners, minlength=len(columns)) >= GROUP_SIZE)
     if not new.any():
-        return model
+        return model, new[winners]
     targets = len(themes.tree.paths) + np.arange(new.sum())
     for _ in targets:
         themes = themes.with_theme(0, -1)
     classifier = Classifier(weights[:, new], sp.csr_array((len(predictor.space.vocabulary), len(targets))))
     steps = [*predictor.steps, Step(classifier, targets, rivals=weights[:, columns < 0])]
-    prototypes = predictor.prototypes.with_groups(points[new[winners]])
-    return replace(model, themes=themes, predictor=replace(predictor, steps=steps, prototypes=prototypes))
+    return replace(model, themes=themes, predictor=replace(predictor, steps=steps)), new[winners]
