@@ -81,14 +81,16 @@ def setfit(texts, examples, labels, encoder, seed):
 
 
 def zero_shot(texts, vectors, names, encoder):
-    """Every text goes to a name: at the default similarity of 0.7, hardly any would. So UMAP is not needed."""
+    """Every text goes to a name: no least similarity is asked for, so UMAP is not needed."""
     from bertopic import BERTopic
     from bertopic.dimensionality import BaseDimensionalityReduction
 
     settings = {"zeroshot_topic_list": names.tolist(), "zeroshot_min_similarity": -1}
     model = BERTopic(embedding_model=str(encoder), umap_model=BaseDimensionalityReduction(), **settings)
     topics = model.fit_transform(texts.tolist(), vectors)[0]
-    return {"places": [names.tolist().index(model.topic_labels_[topic]) for topic in topics]}
+    # When every text is assigned it forgets the names, and numbers the topics by size.
+    places = {topic: place for place, topic in model.topic_mapper_.get_mappings().items()}
+    return {"places": [places[topic] for topic in topics]}
 
 
 def merged_topics(texts, vectors, parts):

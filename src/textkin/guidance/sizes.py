@@ -23,7 +23,8 @@ def with_sizes_settled(
 
     `given` flags the examples that the user gave; the others are typical texts that stand in for some.
     """
-    ridge, settled, counts = Ridge(similarity.points, PENALTY), scores, np.bincount(labels)
+    ridge, settled = Ridge(similarity.points, PENALTY), scores
+    counts = np.bincount(labels, minlength=scores.shape[1])
     # Examples in uneven numbers show the themes' sizes. Even numbers do not, but how far they lie apart does.
     telling = counts.max() > np.median(counts) + 1
     shares = estimated_shares(scores, None if telling else spreads(ridge, rows[given], labels[given], len(counts)))
