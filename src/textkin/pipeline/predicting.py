@@ -100,7 +100,7 @@ class _Run:
         if total := self.unfamiliar.total():
             yield (
                 f"Texts that look unfamiliar, with a novelty of {UNFAMILIAR} or more: {self.unfamiliar[True]:,} "
-                f"({self.unfamiliar[True] / total:.0%}). Among texts like the fitted ones, about {1 - UNFAMILIAR:.0%} "
+                f"({self.unfamiliar[True] / total:.0%}). Among texts like the fitted ones, up to {1 - UNFAMILIAR:.0%} "
                 "do. `textkin update` looks for new themes."
             )
 
