@@ -71,9 +71,11 @@ def describe(
     vectors, by which names are chosen if it has an encoder. No name or keyword has a word of `excluded`.
     """
     paths, rng = np.where(found.leaves[:, None] < 0, -1, themes.tree.paths[found.leaves]), np.random.default_rng(0)
-    finest = [_shuffled(texts, rows, rng) for rows in _members(paths[:, -1], len(themes.names[-1]))]
-    counts, waits = (max(LEAST_MAPPED, MAPPED * len(rows) // len(paths)) for rows in finest), turns(len(paths), seed)
-    waits[[place for rows in finest for place in most_repeated(texts, rows)]] = -1
+    members, waits = _members(paths[:, -1], len(themes.names[-1])), turns(len(paths), seed)
+    waits[[place for rows in members for place in most_repeated(texts, rows)]] = -1
+    # A theme's much-copied texts come first, and the others in random order.
+    finest = [rows[np.argsort(waits[rows] >= 0, kind="stable")] for rows in map(rng.permutation, members)]
+    counts = (max(LEAST_MAPPED, MAPPED * len(rows) // len(paths)) for rows in finest)
     mapped = np.concatenate([earliest(rows, count, waits) for rows, count in zip(finest, counts, strict=True)])
     points = directions(points_of(mapped)) if len(mapped) else np.empty((0, 1))
     with ThreadPoolExecutor(1, WORKER) as beside:  # Naming leaves the other cores idle most of the time.
@@ -121,12 +123,6 @@ def _describe_level(
 
 def _members(labels: np.ndarray, count: int) -> list[np.ndarray]:
     return [np.flatnonzero(labels == number) for number in range(count)]
-
-
-def _shuffled(texts: Texts, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Put a theme's much-copied texts first, and the others in random order."""
-    rows = rng.permutation(rows)
-    return rows[np.argsort(~np.isin(rows, most_repeated(texts, rows)), kind="stable")]
 
 
 def _centres(points: np.ndarray, groups: list[np.ndarray]) -> np.ndarray:
